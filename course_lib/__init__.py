@@ -2,8 +2,17 @@
 
 import sys
 
+# This must come first, and be valid in any Python: macOS brings its own 3.9.
+if sys.version_info < (3, 11):  # noqa: UP036
+    raise ImportError(
+        f"This course needs Python 3.11 or newer, and this is Python {sys.version.split()[0]}. "
+        "Install a newer one from python.org, and follow README.md again.\n"
+        "本课程需要 Python 3.11 或更新的版本。请从 python.org 安装，再按 README.md 重新操作。"
+    )
+
 from course_lib.arrays import Array
-from course_lib.checks import check, hint, progress, stale_cells
+from course_lib.cells import history
+from course_lib.checks import check, hint, progress
 from course_lib.demos import demo
 from course_lib.figures import explorer, plots
 from course_lib.i18n import use_language
@@ -17,4 +26,4 @@ deep = sys.modules["course_lib.deep"] = training
 for _module in convnet, elman, explorer, graph, nets, playground, plots, spring, training:
     sys.modules["course_lib." + _module.__name__.rpartition(".")[2]] = _module
 
-stale_cells.watch()
+history.watch()

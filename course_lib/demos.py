@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import is_solved
+from course_lib.checks.notebook import standing
 from course_lib.i18n import _
 from course_lib.pytorch import stop_if_missing
 
@@ -24,7 +24,9 @@ def demo(*needs: str) -> Callable[[Callable[[], Any]], Any]:
     def run(show: Callable[[], Any]) -> Any:
         stop_if_missing()
         notebook = show.__globals__
-        unfinished = [name for name in needs if not is_solved(name, notebook.get(name))]
+        judged = {name: standing(name, notebook) for name in needs}
+        solved = {name: j.answer for name, j in judged.items() if j and j.verdict.passed}
+        unfinished = [name for name in needs if name not in solved]
         if unfinished:
             message = _("This demo runs your code. Get {names} to pass, then run this cell again.")
             if any(name not in notebook for name in needs):
@@ -33,7 +35,7 @@ def demo(*needs: str) -> Callable[[Callable[[], Any]], Any]:
                 )
             print(message.format(names=", ".join(unfinished)))
             return None
-        answers = {name: _returning_arrays(notebook[name]) for name in needs}
+        answers = {name: _returning_arrays(answer) for name, answer in solved.items()}
         return FunctionType(show.__code__, notebook | answers)()
 
     return run

@@ -10,8 +10,10 @@ from course_lib.i18n import Text
 
 INSTALL_PAGE = "https://pytorch.org/get-started/"
 HOW_TO_INSTALL = Text(
-    "This chapter needs PyTorch: install its CPU build as shown at {page}, "
-    "then restart the kernel and run all cells.",
+    "This chapter needs PyTorch. Run this line in a new cell:\n\n    %pip install torch\n\n"
+    "Then delete that cell, restart the kernel and run all cells.\n"
+    "On Linux it fetches several gigabytes. For the small CPU build, put %pip in place of pip3\n"
+    "in the command at {page}",
     page=INSTALL_PAGE,
 )
 

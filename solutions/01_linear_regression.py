@@ -540,6 +540,7 @@ def best_sigma_test(case):
     case([1e-5, 0], [0, 7e-5], gives=5e-5, mistakes={
         "Tiny residuals give too large a sigma. Is a small number added, or a floor put under it?": lambda got: got > 5.00001e-5,
     }, atol=0)  # fmt: skip
+    case([1.4, -0.2, -0.5, 0.2, -0.2, -0.2, -0.5, 1.4], [-0.4, -0.1, 0.2, 0.2, 0.2, -0.2, -0.5, -0.6], gives=...)  # fmt: skip
     ### BEGIN HIDDEN TESTS
     for rng in case.hidden():
         y_hat, y = rng.normal(size=(2, rng.integers(1, 9)))

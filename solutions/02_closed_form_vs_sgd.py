@@ -393,10 +393,15 @@ def gradient_descent_test(case):
         """the gradient of half the squared length"""
         return np.array(p, dtype=float)
 
+    def ridge(p):
+        """the gradient of (x - 1)² + y⁴ / 4"""
+        return np.array([2 * (p[0] - 1), p[1] ** 3])
+
     case(oval, [1, -2], 0.1, 3, 1e-9, gives=[[1, -2], [0.8, -1.2], [0.64, -0.72], [0.512, -0.432]], mistakes={
         "The rows of the path repeat the last point. -= changes the array that you have already stored.": lambda got: len(got) == 4 and np.allclose(got[1:], [0.512, -0.432]),
         "The path goes on although max_steps is reached. Either rule alone should stop it.": lambda got: len(got) > 20 and np.allclose(got[1], [0.8, -1.2]),
     })  # fmt: skip
+    case(ridge, [2, -0.7], 0.3, 3, 1e-9, gives=...)
     # Each wrong way to stop has its own lengths of path on these three descents.
     stops = [(oval, [24, -32], 0.125, 30, 12.0), (bowl, [3, -3, 3, 3], 0.25, 30, 0.3), (bowl, [6, -8], 0.5, 30, 5.0)]  # fmt: skip
     lengths = [len(case.run(*descent)) for descent in stops]

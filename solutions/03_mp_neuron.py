@@ -128,6 +128,7 @@ def mp_neuron_test(case):
     })  # fmt: skip
     case([[1, 4], [-2, 1]], [1, 1], -2, gives=[1, 0], hint="A sample is a row of X.")
     case([[0.5, 0.5], [2, 1], [-1, -2]], [1, 1], -2.5, gives=[0, 1, 0])
+    case([[-2, -2, -1.5], [-1, -1.5, 0.5], [2, 1.5, 0], [-0.5, -0.5, -1.5], [2, 2, -1], [-2, -1, -0.5], [1.5, 0.5, -1], [-1, 0, -1.5]], [2, -2, 0.5], 0.75, gives=...)  # fmt: skip
     case.settle()
     case([[0.5, -2, 1]], [1, 0.5, 0.25], 0.375, gives=[1], hint="One sample still gives shape (1,).")  # fmt: skip
     case([[-1], [0.25], [2]], [-3], 0.5, gives=[1, 0, 0])

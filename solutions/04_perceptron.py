@@ -80,6 +80,8 @@ def count_mistakes_test(case):
     case([[1], [3]], np.array([1, 1]), [1], 0, gives=0)
     case([[0.5, 2, 1]], np.array([-1]), [1, -1, 1], 0.75, gives=1)
     case([[1], [2], [-3]], np.array([-1, -1, 1]), [0], 0, gives=2, hint="Every net input is 0 here.")  # fmt: skip
+    case([[0.5], [-0.5], [0], [-0.5], [1], [1], [0.5], [-0.5], [-0.5], [0]], np.array([1, -1, 1, 1, -1, -1, -1, -1, 1, -1]), [1], -1.0, gives=...)  # fmt: skip
+    case([[1, -1], [1, 0], [0.5, -1], [-0.5, 0.5], [-0.5, 1], [0.5, -0.5], [-1, -0.5]], np.array([-1, -1, 1, -1, 1, 1, -1]), [-0.5, -1], -0.5, gives=...)  # fmt: skip
     case.settle()
     case([[-0.25]], np.array([-1]), [1], 0, gives=0)
     case.settle()
@@ -137,6 +139,7 @@ def perceptron_update_test(case):
     case([1, -1], -0.5, [0.5, 2], 1, 2.0, gives=([2, 3], 1.5))
     case([2, 1], -0.5, [1, 2], -1, 0.25, gives=([1.75, 0.5], -0.75))
     case([0.5], 0.25, [2], 1, 0.5, gives=([0.5], 0.25))
+    case([-2.1, 0.4, 1, -1.3, -0.4], 0.32, [-1.1, -2.1, 0.1, 1.1, -0.7], 1, 0.23, gives=...)
     case.settle()
     case([2, 1], -0.5, [-1, 0.5], -1, 0.5, gives=([2, 1], -0.5))
     case.settle()
@@ -264,6 +267,7 @@ def train_perceptron_test(case):
         "Row 0 is not all zeros. It holds the start, before any update.": lambda got: np.shape(got)[1] == 3 and np.any(got[0]),
     }, hint="Each update adds a row. Find the first row that differs, and work that visit by hand.")  # fmt: skip
     case([[1], [3]], np.array([-1, 1]), 2.0, 1, gives=[[0, 0], [-2, -2], [4, 0]])
+    case([[1.5, -0.5], [1.5, 1.5], [1.5, 0.5], [-2, 1], [-2, -1], [2, -0.5]], np.array([-1, -1, 1, 1, -1, -1]), 0.25, 6, gives=...)  # fmt: skip
     case.settle()
     case(
         [[1], [3]],
@@ -425,6 +429,7 @@ def separation_margin_test(case):
     case([[3, 1], [-1, 2], [0.5, -2], [4, 4]], np.array([1, -1, -1, 1]), [2, 0.5], -1.5, gives=...)
     case([[1, 2], [3, -1]], np.array([1, 1]), [1, 3], 2.5, gives=...)
     case([[0.5, 1, -1]], np.array([-1]), [0, 0, 0], -3, gives=1)
+    case([[-0.6, -0.2, 0.7, 0.2, 0.3], [-0.9, 0.8, 1.4, 0.6, -0.8]], np.array([-1, 1]), [0.2, 1, 0.3, 0.9, -0.7], -0.62, gives=...)  # fmt: skip
     case.settle()
     case([[1], [2], [-1]], np.array([1, -1, -1]), [3], -1.25, gives=..., mistakes={
         "An absolute value hides the sample on the wrong side. Its score is negative.": lambda got: got > 0,
@@ -484,6 +489,7 @@ def length_growth(s: sp.Symbol, r: sp.Symbol, lr: sp.Symbol) -> sp.Expr:
 def length_growth_test(case):
     case.formula(s=-0.83, r=1.9, lr=0.37, gives=...)
     case.formula(s=-2.1, r=1.3, lr=1.6, gives=...)
+    case.formula(s=0.57, r=0.71, lr=0.93, gives=...)
     ### BEGIN HIDDEN TESTS
     for rng in case.hidden(4):
         (v, u), y, lr = rng.normal(size=(2, 3)), rng.choice([-1, 1]), rng.uniform(0.2, 2)
@@ -645,6 +651,7 @@ def pocket_test(case):
     case(X, y, [[1, 0], [1, -3.5], [2, -5], [-1, 2.5], [1, -4.5], [0, -1], [1, -1.5], [0.5, 1]], gives=([2], -5))  # fmt: skip
     case([[1], [-1]], np.array([1, -1]), [[2, 0.5], [1, 0.25], [4, 1], [3, -0.5]], gives=([2], 0.5))
     case([[1, 2], [-1, 0], [0, -3], [2, 2]], np.array([1, -1, -1, 1]), [[0, 0, -1], [1, 1, -5], [1, 0, -0.5]], gives=([1, 0], -0.5))  # fmt: skip
+    case([[-0.3, 1.2], [-0.2, -1.1]], np.array([-1, -1]), [[0.9, 2.1, 0.3], [0.5, -0.7, -1.5], [1.1, 0.2, -0.2], [0.2, -0.3, -1], [0, 1.6, -0.9], [-0.8, 0.1, 0.6]], gives=...)  # fmt: skip
     case.settle()
     case([[1], [-1]], np.array([1, -1]), [[2, 0.5], [-1, 0.25]], gives=([2], 0.5))
     case([[1, 2, 3]], np.array([1]), [[1, -1, -1, 0.5]], gives=([1, -1, -1], 0.5), hint="The only row is the best, though it gets every sample wrong.")  # fmt: skip

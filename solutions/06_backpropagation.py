@@ -367,6 +367,7 @@ def hidden_updates(eta: sp.Symbol, e: sp.Symbol, x: sp.Symbol) -> tuple[sp.Expr,
 def hidden_updates_test(case):
     case.formula(eta=0.43, e=0.0719, x=-1.7, gives=...)
     case.formula(eta=2.3, e=-0.0311, x=0.59, gives=...)
+    case.formula(eta=0.77, e=0.0523, x=1.31, gives=...)
     ### BEGIN HIDDEN TESTS
     for rng in case.hidden(4):
         eta, e, x = rng.uniform(0.1, 0.9, size=3)
@@ -428,6 +429,7 @@ def bp_step_test(case):
         "A threshold is never updated.": lambda got: np.array_equal(got[1], [0.2, -0.4]) or np.array_equal(got[3], [0.3, -0.6]),
     })  # fmt: skip
     case([1, -2, 0.5], [0.2], [[0.1, 0.4], [-0.3, 0.2], [0.8, -1]], [0.5, -0.1], [[1.2], [-0.7]], [0.4], 0.5, gives=...)  # fmt: skip
+    case([-1.2, -1.1], [0.7, 1, 0.8, 0.4], [[-0.2], [-0.1]], [0.5], [[0.3, 2, -0.6, 0.8]], [-2.4, 0.4, -0.8, -2.2], 1.2, gives=...)  # fmt: skip
     case.settle()
     case([-1, 2], [0, 1, 0.5], [[0.6], [0.2]], [-0.3], [[1, -1, 2]], [0.1, 0.2, -0.5], 0.1, gives=...)  # fmt: skip
     case([0.5, -1], [0, 1], [[1, 2], [-1, 0.5]], [0.1, 0.3], [[0.4, -1], [2, 1]], [-0.2, 0.7], 1.0, gives=...)  # fmt: skip
@@ -710,6 +712,7 @@ def dense_backward(dZ: Array, A_prev: Array, W: Array) -> tuple[Array, Array, Ar
 def dense_backward_test(case):
     case([[1, -2], [3, 0.5]], [[2, 1], [-1, 4]], [[0.5, 2], [-3, 1]], gives=([[-3.5, -5], [2.5, -8.5]], [[-1, -4.5], [13, 0]], [4, -1.5]))  # fmt: skip
     case([[1, 0], [-1, 2], [0.5, 1], [2, -3]], [[1, 2, 0], [0, -1, 3], [2, 2, 1], [-1, 0, 1]], [[1, -1], [2, 0.5], [0, 3]], gives=([[1, 2, 0], [-3, -1, 6], [-0.5, 1.5, 3], [5, 2.5, -9]], [[0, 5], [4, 0], [-0.5, 4]], [2.5, 0]))  # fmt: skip
+    case([[0.7, -0.3], [-1.5, -1.3]], [[0.6, -2.3, 0.2], [-1.3, -0.5, -0.1]], [[0.7, -0.3], [-0.7, -0.2], [0.5, -0.2]], gives=...)  # fmt: skip
     case.settle()
     case([[2, -1, 3]], [[0.5]], [[1, 4, -2]], gives=([[-8]], [[1, -0.5, 1.5]], [2, -1, 3]), hint="One sample and one input keep their axes.")  # fmt: skip
     case([[2], [-1]], [[1, 0, 3], [2, 5, -1]], [[1], [-2], [4]], gives=([[2, -4, 8], [-1, 2, -4]], [[0], [-5], [7]], [1]), hint="One output still gives db the shape (1,).")  # fmt: skip
@@ -791,6 +794,8 @@ def backward_pass_test(case):
     })  # fmt: skip
     layers = [([[1], [-0.5], [2]], [0.3])]
     case(*given(layers, [[1, 2, -1], [0, 1, 0.5]]), [[1], [0]], gives=..., hint="A network may have a single layer.")  # fmt: skip
+    layers = [([[-2.4, 1.3], [1, 0.5]], [0.9, -0.2]), ([[-0.1], [-1.1]], [1.1])]
+    case(*given(layers, [[0.7, -1], [0.2, 2]]), [[1], [0]], gives=...)
     case.settle()
     layers = [([[1, -1, 0.5], [2, 0.3, -1]], [0, 0.5, -1]), ([[1], [-2], [1.5]], [0.2]), ([[2]], [-1]), ([[-1, 3]], [0.4, -2])]  # fmt: skip
     case(*given(layers, [[0.5, -1]]), [[1, 0.2]], gives=..., hint="This network has four layers, and there is one sample.")  # fmt: skip
@@ -914,6 +919,7 @@ def train_network_test(case):
     case(made_up, [([[0.5]], [-1])], X, Y, 0.1, 2, 3, gives=..., mistakes={
         "A batch is empty, so its gradient is nan. Where does its slice end, and how many batches are there?": lambda got: np.isnan(got[0][0]).all(),
     })  # fmt: skip
+    case(made_up, [([[0.7]], [0.2])], X, Y, 0.2, 3, 1, gives=...)
     case.settle()
     layers = [([[1, -1], [0.5, 2]], [0, 1]), ([[0.3], [-2]], [0.5])]
     X, Y = [[1, 0], [-1, 2], [0.5, 0.5]], [[1], [0], [2]]

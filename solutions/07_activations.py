@@ -265,6 +265,7 @@ def relu_grad_test(case):
         "A tiny positive z does not get the full slope. Is there a threshold, or a small number added?": lambda got: got[0][0] < 0.999 and np.allclose(got[1], [0, 1, 0]),
     })  # fmt: skip
     case([[[-4], [0.25]], [[7.5], [-1]]], gives=[[[0], [1]], [[1], [0]]])
+    case.settle()
     slopes = case.run([-1, 0, 1], shape=(3,))
     case.expect(0 <= slopes[1] <= 1, "At exactly 0, the slope must lie between 0 and 1.")
     case.same(slopes[::2], gives=[0, 1], what="the slopes at -1 and 1")
@@ -296,6 +297,7 @@ def leaky_relu_test(case):
     case([-2, 0, 0.1, 3], 0.2, gives=[-0.4, 0, 0.1, 3])
     case([[1.5, -1, 1000], [-1000, 2, -0.5]], 0.01, gives=[[1.5, -0.01, 1000], [-10, 2, -0.005]], hint="z may have any number of axes, and entries of any size.")  # fmt: skip
     case([[[-4], [0.25]], [[7.5], [-1]]], 0.9, gives=[[[-3.6], [0.25]], [[7.5], [-0.9]]])
+    case([[[-2.4, -0.8, -5.1, 0]], [[-3.7, 0.9, 0.5, -6.2]], [[7.7, 2.7, -6.5, 0.2]], [[0.9, -5, 0.6, 6.8]]], 0.76, gives=...)  # fmt: skip
     ### BEGIN HIDDEN TESTS
     for rng in case.hidden():
         z, a = rng.normal(0, 5, rng.integers(1, 5, rng.integers(1, 4))), rng.uniform(0.01, 0.99)
@@ -860,6 +862,8 @@ def clip_by_norm_test(case):
     case([0 * dW, 0 * db], 1.0, gives=[0 * dW, 0 * db], hint="A zero gradient stays zero.", mistakes={
         "A zero gradient is divided by its norm. It needs no scaling.": lambda got: np.isnan(got[0]).all(),
     })  # fmt: skip
+    case([np.array([-0.5, 0.4], float), np.array([0.2, 3.1], float), np.array([[-0.2, -1.2], [-0.9, 1.1]], float)], 2.2, gives=...)  # fmt: skip
+    case([np.array([0.1, 0], float), np.array([0, 0.2, 0.1], float), np.array([-0.7, -1.3, -0.9], float)], 3.9, gives=...)  # fmt: skip
     case.settle()
     case([dW, db], 12.35, gives=[0.95 * dW, 0.95 * db], mistakes={
         "No array is above the limit by itself, but together they are. Compare the joint norm.": [dW, db],

@@ -362,6 +362,7 @@ def cross_entropy_grad(Z: Array, labels: Array) -> Array:
 @course_lib.check
 def cross_entropy_grad_test(case):
     case([[1, 2, 0.5], [0.3, 4, 1.5]], np.array([2, 0]), gives=...)
+    case([[1.3, -0.7, 0, -2, 0.4], [0.5, 2.1, -1, 0.3, -0.6], [1, 0.2, -1.5, 0.8, 2]], np.array([2, 4, 4]), gives=...)  # fmt: skip
     case.settle()
     case([[2, -1, 0], [0, 1, 3], [1, -2, 1.5]], np.array([1, 1, 0]), gives=..., mistakes={
         "The number of classes seems to come from the labels, where the last class need not occur. Z has a column for each.": ValueError,
@@ -532,6 +533,7 @@ def entropy(p: Array) -> float:
 def entropy_test(case):
     case([0.2, 0.7, 0.1], gives=..., atol=0.01)
     case([0.25] * 4, gives=..., atol=0.01)
+    case([0.1, 0.35, 0.05, 0.3, 0.2], gives=..., atol=0.01)
     case.settle()
     case([1], gives=0, hint="A certain outcome needs no message.")
     case([0.5, 0, 0.499, 0.001, 0], gives=..., mistakes={
@@ -805,6 +807,8 @@ def triplet_grad_test(case):
     case(A, P, N, 0.7, gives=([[0.2, -0.2], [0, 0], [-0.8, -0.4]], [[0.6, 0.8], [0, 0], [0, 1]], [[-0.8, -0.6], [0, 0], [0.8, -0.6]]), mistakes={
         "The three gradients are the same. Do the three names refer to one array?": lambda got: np.any(got[0]) and np.array_equal(got[0], got[1]) and np.array_equal(got[0], got[2]),
     })  # fmt: skip
+    case([[2.5], [-2.4], [0.2], [0.6], [0.5]], [[-0.4], [0.2], [0], [0.5], [-0.5]], [[0.6], [-0.6], [0.4], [-0.5], [1.2]], 0.37, gives=...)  # fmt: skip
+    case([[1.5], [0.6], [-0.3], [1.2], [1.3]], [[-0.5], [0.8], [1], [-1], [-0.3]], [[0.4], [1], [1.4], [0.5], [1.2]], 1.3, gives=...)  # fmt: skip
     case.settle()
     case(
         [[0, 0], [1, 2]],

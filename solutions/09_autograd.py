@@ -88,6 +88,7 @@ def diamond_gradient(x: sp.Symbol, du: sp.Symbol, dv: sp.Symbol) -> sp.Expr:
 def diamond_gradient_test(case):
     case.formula(x=0.83, du=1.37, dv=-0.59, gives=...)
     case.formula(x=-1.91, du=0.43, dv=2.17, gives=...)
+    case.formula(x=0.37, du=-0.71, dv=1.53, gives=...)
     ### BEGIN HIDDEN TESTS
     for rng in case.hidden(4):
         x, du, dv = rng.normal(size=3)
@@ -337,6 +338,8 @@ def unbroadcast(grad: Array, shape: tuple[int, ...]) -> Array:
 def unbroadcast_test(case):
     table, block = [[1, 2, 4], [3, -5, 7]], np.arange(12.0).reshape(2, 3, 2)
     case([[1, 2], [4, -7]], (2,), gives=[5, -5])
+    case([[[[1, -1.6, -0.1], [0.6, -1.1, -1.7]], [[-1, 1.1, 1.4], [-3, 1.1, 0.4]], [[0.4, 0.2, 0.6], [0.1, 0.9, -1.6]]]], (3, 2, 3), gives=...)  # fmt: skip
+    case([[[-0.4, -0.1, -0.4], [0.3, 0.2, 1.2], [-0.1, 0.9, -0.7]], [[-1.6, 0.3, 0.5], [0.5, 0.4, 0.4], [-1.6, 1.1, 0]]], (2, 3, 3), gives=...)  # fmt: skip
     case.settle()
     case(table, (3,), gives=[4, -3, 11])
     case(table, (2, 1), gives=[[7], [5]], mistakes={
@@ -829,6 +832,7 @@ def logsumexp_backward(grad: Array, Z: Array) -> Array:
 def logsumexp_backward_test(case):
     case([2, -3], [[0, 1], [2, -0.5]], gives=...)
     case([1, 0.5], [[1, 2, -1], [0, 3, 0.5]], gives=...)  # fmt: skip
+    case([0.8, 1.2, -0.5, 0.2], [[1.2, 0, -0.1, 0.2], [2.6, -1, -1.1, 0.8], [-1.3, 0.2, 1.1, 1.1], [1, -0.2, -1.5, 2]], gives=...)  # fmt: skip
     case.settle()
     case([4, -1, 2], [[7], [0], [-2]], gives=[[4], [-1], [2]], hint="With one column, the operation changes nothing.")  # fmt: skip
     case([2], [[-1e4, 1e4, 1e4, -1e4]], gives=[[0, 1, 1, 0]], mistakes={

@@ -120,6 +120,7 @@ def error_rate_test(case):
     case(np.array([1, 0, 2, 2]), np.array([0, 1, 0, 2]), gives=0.75)
     case(np.array([4]), np.array([9]), gives=1)
     case(np.array([5, 6]), np.array([5, 6]), gives=0)
+    case(np.array([2, 0, 1, 0, 0, 1, 0, 1, 2, 2, 1, 1, 2, 2, 2]), np.array([0, 2, 2, 0, 1, 2, 2, 0, 0, 1, 0, 1, 1, 1, 2]), gives=...)  # fmt: skip
     ### BEGIN HIDDEN TESTS
     for rng in case.hidden():
         labels, predicted = rng.integers(3, size=(2, rng.integers(1, 20)))
@@ -503,6 +504,8 @@ def early_stopping_test(case):
         "The best epoch is taken from after the point where training should have stopped.": lambda got: got[0] == np.argmin(losses) > got[1],
     })  # fmt: skip
     case(losses, 2, gives=(1, 3))
+    case([0.8, 1, 0.5, 2, 1.8, 0, 1, 1.2, 1.5, 2, 2], 1, gives=...)
+    case([0.8, 1.8, 1.8, 0.5, 0.5, 1.2, 1.2, 0, 0.8, 0, 1.2, 0.5, 2, 0.8], 3, gives=...)
     case.settle()
     case([5, 4, 3, 2], 2, gives=(3, 3), hint="If patience never runs out, training stops at the last epoch.")  # fmt: skip
     case([3, 1.5, 2.5], 4, gives=(1, 2), hint="If patience never runs out, the best epoch may still not be the last.")  # fmt: skip

@@ -72,6 +72,7 @@ def rbf_features_test(case):
     case([[0, 0], [1, -1]], [[0, 0], [0.5, 1]], 0.8, gives=...)
     case([[0], [1], [-2]], [[1], [-1]], 2.0, gives=...)
     case([[100]], [[0]], 0.1, gives=[[0]], hint="Far from its centre, a unit is silent.")
+    case([[0.4, 0.6], [-0.2, 1.1], [0.3, -0.9], [0.8, -0.4], [0.8, 0.7]], [[0.1, -0.6], [-0.3, 0.2], [-1.2, -1.5]], 1.3, gives=...)  # fmt: skip
     ### BEGIN HIDDEN TESTS
     from math import dist, exp
 
@@ -298,6 +299,7 @@ def conv2d_test(case):
     case(
         [[1, 0, 2], [-1, 3, 1], [2, 2, -4]], [[2, -1], [0, 0.25]], gives=[[2.75, -1.75], [-4.5, 4]]
     )
+    case([[-0.6, 1.2, 0], [-0.6, 0.9, 1.1], [0.5, -0.9, -0.2], [-1.4, -1.2, 0.2], [-0.3, -1.3, -1.6]], [[0.2, -1.7, -0.4], [-0.1, 0.8, -0.5], [1.2, -1, 0]], gives=...)  # fmt: skip
     case.settle()
     case([[1, 0, 2, 4, -3], [-1, 3, 1, 0, 2], [2, 2, -4, 1, 1]], [[1, 0, -1, 2], [3, 0.5, 0, 1]], gives=[[5.5, 1.5], [6, 12]], hint="A kernel need not be square.", mistakes={
         "It works with a square kernel, but not with this one. Are height and width kept apart?": Exception,
@@ -673,6 +675,7 @@ def elman_backward(dH: Array, X: Array, H: Array, W: Array) -> tuple[Array, Arra
 def elman_backward_test(case):
     W = [[0.5, -1], [0.25, 0.8]]
     case([[1, -2], [0.5, 1], [-1, 3]], [[1], [-2], [0.5]], [[0.5, -0.2], [-0.6, 0.3], [0.1, 0.8]], W, gives=...)  # fmt: skip
+    case([[-0.3, -0.2, -0.9]], [[0.4, 0.7, 1.2]], [[1, 0.9, 0.3]], [[0, 0.2, 0.1], [-0.3, -0.2, -0.9], [-2, 0.6, -0.1]], gives=...)  # fmt: skip
     case.settle()
     case([[1, 0], [2, -1]], [[1, 2], [-1, 0.5]], [[0.5, -0.4], [0.2, 0.9]], W, gives=...)
     case(

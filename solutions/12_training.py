@@ -246,6 +246,7 @@ def adam_step(
 def adam_step_test(case):
     case([1, -2, 0.5], [0.5, 1, -1], [4, 0.5, 1], [3, -1, 0.2], 3, 0.1, 0.6, 0.8, 0.01, gives=...)
     case([[1, 2], [0, -1]], np.zeros((2, 2)), np.zeros((2, 2)), [[300, -0.03], [0, 5]], 1, 0.5, 0.9, 0.999, 1e-8, gives=..., hint="On the first step, every weight with a gradient moves by almost exactly lr.")  # fmt: skip
+    case([[[-0.8]], [[-0.6]]], [[[-0.7]], [[-1.7]]], [[[3.2]], [[0.2]]], [[[-0.5]], [[-0.6]]], 4, 0.73, 0.66, 0.15, 0.26, gives=...)  # fmt: skip
     case.settle()
     case([[[2]]], [[[1]]], [[[9]]], [[[-4]]], 500, 0.3, 0.7, 0.9, 0.5, gives=..., hint="After many steps, the correction has faded away.")  # fmt: skip
     ### BEGIN HIDDEN TESTS
@@ -368,6 +369,8 @@ def scheduled_rate_test(case):
     case(40, 0.8, 10, 100, gives=0.6)
     case(3, 0.8, 10, 100, gives=0.24, hint="This step lies in the warm-up.")
     case(17, 0.03, 4, 23, gives=...)
+    case(17, 0.073, 18, 32, gives=...)
+    case(25, 0.017, 17, 44, gives=...)
     case.settle()
     case(0, 0.8, 10, 100, gives=0, hint="This is the start of the warm-up.")
     case(10, 0.8, 10, 100, gives=0.8, hint="This is the end of the warm-up.")
@@ -490,6 +493,7 @@ def layer_norm(X: Array, gamma: Array, beta: Array, eps: float = 1e-5) -> Array:
 def layer_norm_test(case):
     case([[1, 2, 6], [0, -4, 1], [3, 5, 4]], [2, 1, -0.5], [0.5, 0, 3], 0.1, gives=...)
     case([[1, 3], [50, 10], [7, 7]], [1, 1], [0, 0], 1e-5, gives=..., hint="The last row has no spread at all.")  # fmt: skip
+    case([[[[1.6], [-2.9], [3.2]]], [[[2.1], [2.1], [2.2]]], [[[3.3], [6.7], [-1.8]]], [[[0.1], [5.3], [-4]]]], [-0.7], [0], 0.27, gives=...)  # fmt: skip
     case.settle()
     case([[[1, 4], [2, -3]], [[0, 5], [9, 8]]], [3, 2], [1, -1], 0.5, gives=..., hint="X is a stack of matrices. Each row of each is normalised by itself.")  # fmt: skip
     case([2, 4, 9], [1, 2, 3], [0, 1, 0], 0.01, gives=..., hint="X is a single sample, with one axis.")  # fmt: skip
@@ -590,6 +594,8 @@ def layer_norm_backward_test(case):
     case.allow(unused_arguments=True)
     case([[1, -2, 0.5], [3, 1, 2], [0, 4, -1]], [[1, 2, 6], [0, -4, 1], [3, 5, 4]], [2, 1, -0.5], [0.5, 0, 3], 0.1, gives=...)  # fmt: skip
     case([[1, 0, 2, -1], [2, 1, 0, 3]], [[1, 3, 0, 8], [7, 7, 7, 7]], [1, 0, 2, 1], [0, 0, 0, 0], 0.01, gives=..., hint="One gain is zero, and the last row has no spread at all.")  # fmt: skip
+    case([[0, -2.5], [1.5, 0.8], [-0.5, -0.1]], [[-0.5, 0.6], [0.5, -1.8], [0.1, -1.3]], [-1.2, -0.1], [0.9, 0.4], 0.28, gives=...)  # fmt: skip
+    case([[-1.5], [0.3], [-0.7], [-3.3]], [[-2.1], [0.8], [1.9], [-2.1]], [-1.1], [-1.4], 0.27, gives=...)  # fmt: skip
     case.settle()
     case([[[1, 2], [-1, 3]], [[0.5, 4], [2, -2]]], [[[1, 4], [2, -3]], [[0, 5], [9, 8]]], [3, 2], [1, -1], 0.5, gives=..., hint="X is a stack of matrices. All their rows share gamma and beta.")  # fmt: skip
     case([1, -3, 2], [2, 4, 9], [1, 2, 3], [0, 1, 0], 0.01, gives=..., hint="X is a single sample, with one axis.")  # fmt: skip
@@ -1139,6 +1145,7 @@ def shift_images_test(case):
     case(wide, np.array([0, -1, 1]), np.array([0, -2, 3]), gives=..., hint="These images are not square, and the first does not move.")  # fmt: skip
     case(wide, np.array([2, -2, 0]), np.array([4, 0, -4]), gives=np.zeros((3, 2, 4)), hint="Each image moves right out of its frame.")  # fmt: skip
     case([[[-0.5]]], np.array([0]), np.array([0]), gives=[[[-0.5]]])
+    case([[[0.8], [0.2]], [[0.4], [0.2]], [[0.4], [0.5]], [[0.2], [1]]], np.array([0, 1, 1, 1]), np.array([0, 0, 0, 0]), gives=...)  # fmt: skip
     ### BEGIN HIDDEN TESTS
     for rng in case.hidden():
         n, h, w = rng.integers(1, 6, size=3)

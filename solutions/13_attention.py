@@ -519,6 +519,7 @@ def attention_backward_test(case):
     case([[1, -2], [3, 0.5]], [[1, 2], [-1, 0.5]], [[0.5, 1], [2, -1]], [[1, 4], [3, -2]], np.ones((2, 2), bool), gives=..., hint="Nothing is hidden here.")  # fmt: skip
     case(numbers(40, 3, 3), numbers(1, 3, 3), numbers(10, 3, 3), numbers(20, 3, 3), np.tri(3, dtype=bool), gives=...)  # fmt: skip
     case([[2], [5]], [[50], [-50]], [[-60], [70], [-59]], [[1], [8], [3]], some, gives=([[0], [0]], [[0], [0], [0]], [[5], [0], [2]]), hint="The scores are in the thousands, so each query takes a single value.")  # fmt: skip
+    case([[-1.1]], [[-0.7, 0, 0.1]], [[-1.8, -0.7, 0.7], [-0.6, -0.3, 0.4]], [[-0.7], [-0.1]], np.array([[True, True]]), gives=...)  # fmt: skip
     case.settle()
     case(numbers(90, 2, 1, 2, 1), numbers(3, 2, 1, 2, 4), numbers(30, 2, 1, 3, 4), numbers(60, 2, 1, 3, 1), some, gives=..., mistakes={
         "It works for single matrices, but not for a stack. .T reverses all the axes, and an index counts from the first. Here only the last two matter.": Exception,

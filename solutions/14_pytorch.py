@@ -99,6 +99,7 @@ def to_tensors_test(case):
     def try_on(X, labels):
         got = case.run(X, labels)
         case.same(got, gives=(X, labels), what="the values")
+        case.settle()
         case.expect(all(map(torch.is_tensor, got)), "Both results must be tensors.")
         case.expect(got[0].dtype == torch.float32, "The features must be float32, whatever type the array has.")  # fmt: skip
         case.expect(got[1].dtype == torch.int64, "The labels must be int64, whatever type the array has.")  # fmt: skip
@@ -648,7 +649,8 @@ def meet_loader():
 # ### Exercise: one epoch
 #
 # `model` maps a batch of features to logits, `loader` is a `DataLoader` that gives features and labels,
-# and `optimiser` already holds the model's parameters. The model may arrive in either mode.
+# and `optimiser` already holds the model's parameters. The model may arrive in either mode, and
+# its gradients arrive cleared.
 #
 # Put it in training mode. For each batch, make one step of the optimiser on the gradient of that
 # batch's mean cross-entropy, and of that batch alone. Return one number: the mean loss over all the

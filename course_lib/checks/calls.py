@@ -16,6 +16,11 @@ from course_lib.i18n import Text
 
 Answer = Callable[..., Any]
 MOST_YIELDED = 100_000
+MOST_RETURNED = 1_000_000  # entries; comparing a larger result would cost the check its memory
+TOO_LARGE = Text(
+    "The result has over a million entries, far more than the task asks for. Does a list hold "
+    "itself, or does broadcasting make a table where you meant a vector?"
+)
 
 
 class Printout(io.StringIO):
@@ -75,6 +80,8 @@ def call(answer: Answer, arguments: tuple[Any, ...]) -> Call:
             result = answer(*given)
             if isinstance(result, Iterator):
                 result = list(islice(result, MOST_YIELDED))
+        if values.size(result, MOST_RETURNED) > MOST_RETURNED:
+            raise made.failure(TOO_LARGE, returned="")
         made.result = values.copied(result)
     except (Exception, SystemExit, TimeUp) as error:
         made.error = error

@@ -34,6 +34,7 @@ class Cases:
         self._seed = seed
         self._trials: list[Trial] = []
         self.needs_all_arguments = True
+        self.is_through = False  # Every visible case has been tried.
 
     def __call__(self, *arguments: Any, gives: Any, **options: Any) -> None:
         """The answer, called with these arguments, gives this result.
@@ -55,7 +56,7 @@ class Cases:
             key: point.pop(key) for key in ("mistakes", "hint", "rtol", "atol") & point.keys()
         }
         point = {name: values.from_literal(value) for name, value in point.items()}
-        self.last = formulas.derive(self.answer, point, values.from_literal(gives))
+        self.last = formulas.derive(self._call, point, values.from_literal(gives))
         self.needs_all_arguments = False
         self._add(self.last.result, gives, **options).fault = formulas.misuse(self.last.error)
 
@@ -65,12 +66,13 @@ class Cases:
         With `shape` (a tuple, or a list of shapes for several results) the result is made
         finite float arrays of that shape, or the test fails.
         """
-        self.settle()
         self.last = made = self._call(values.from_literal(arguments))
         if made.error is not None:
             raise made.failure(errors.cause(self.answer, made.error))
-        if cause := made.slip():
-            raise made.failure(cause, is_explained=True)
+        if made.result is None:
+            raise made.failure(made.slip(), is_explained=True)
+        if made.changed:
+            self._add(made.result, ...)  # It fails, but what else is wrong should show too.
         if shape is None:
             return made.result
         blank = _blank(shape)
@@ -80,7 +82,6 @@ class Cases:
 
     def expect(self, holds: Any, requirement: str, mistakes: dict[str, Any] | None = None) -> None:
         """The last result meets a requirement. `mistakes` maps a message to whether it applies."""
-        self.settle()
         if not holds:
             cause = next((m for m, applies in (mistakes or {}).items() if applies), requirement)
             is_named = cause != requirement
@@ -92,6 +93,7 @@ class Cases:
 
     def hidden(self, trials: int = 8) -> Iterator[np.random.Generator]:
         """Start the hidden part, and yield a seeded generator for each of its trials."""
+        self.is_through = True
         self.settle()
         self.is_hidden = True
         return (np.random.default_rng([self._seed, trial]) for trial in range(trials))

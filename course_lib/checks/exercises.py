@@ -25,6 +25,7 @@ class Exercise:
     messages: list[str] = field(default_factory=list)
     cases: list[str] = field(default_factory=list)  # their keys
     mistakes: list[str] = field(default_factory=list)  # see `diagnosis.recorded`
+    dependence: dict[str, str] = field(default_factory=dict)  # see `diagnosis.dependence`
     formula: dict[str, Any] = field(default_factory=dict)  # see `diagnosis.formula_parts`
 
 
@@ -35,11 +36,13 @@ def find(name: str) -> Exercise | None:
     return None
 
 
-def named(name: str) -> Exercise:
-    if isinstance(name, str) and (exercise := find(name)):
+def named(answer: object) -> Exercise:
+    """By the exercise's name, or by the answer itself."""
+    name = str(getattr(answer, "__name__", answer))
+    if exercise := find(name):
         return exercise
     known = [each for points in contents().values() for each in points]
-    nearest = get_close_matches(getattr(name, "__name__", str(name)), known, 1, cutoff=0)
+    nearest = get_close_matches(name, known, 1, cutoff=0)
     message = _("There is no exercise {name!r}. Write its name in quotes, such as {nearest!r}.")
     raise ValueError(message.format(name=name, nearest=nearest[0]))
 

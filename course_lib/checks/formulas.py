@@ -3,6 +3,7 @@
 Comparing values accepts every equivalent form, and cannot stall as `simplify` can.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,12 @@ from course_lib.i18n import Text
 _SEQUENCES = list | tuple | np.ndarray | sp.Tuple | sp.MatrixBase | sp.NDimArray
 
 
-def derive(answer: calls.Answer, point: dict[str, Any], expected: Any) -> calls.Call:
+def derive(
+    call: Callable[[tuple[Any, ...]], calls.Call], point: dict[str, Any], expected: Any
+) -> calls.Call:
     """Call the answer with symbols. The call's result is the formula's value at the point."""
     symbols = [_symbols(name, np.shape(value)) for name, value in point.items()]
-    made = calls.call(answer, tuple(symbols))
+    made = call(tuple(symbols))
     made.arguments = point
     if made.error is not None or made.result is None:
         return made

@@ -2,20 +2,23 @@
 
 import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from course_lib.checks import exercises
-from course_lib.checks.notebook import Namespace, standing
-from course_lib.checks.verdict import wrapped
+from course_lib.cells import history
+from course_lib.cells.readings import Namespace
+from course_lib.checks import exercises, out_of_date
+from course_lib.checks.notebook import basis, standing
+from course_lib.checks.verdict import Verdict, wrapped
 from course_lib.i18n import _
 from course_lib.pytorch import stop_if_missing
 
 _hints_given: Counter[str] = Counter()
 
 
-def hint(name: str) -> None:
+def hint(name: str | Callable[..., object]) -> None:
     """Print the exercise's hints so far: one more with each call."""
-    hints = [_(text) for text in exercises.named(name).hints]
+    exercise = exercises.named(name)
+    name, hints = exercise.name, [_(text) for text in exercise.hints]
     _hints_given[name] += 1
     for number, text in enumerate(hints[: _hints_given[name]], start=1):
         label = _("Hint {number} of {count}:").format(number=number, count=len(hints))
@@ -27,7 +30,7 @@ def hint(name: str) -> None:
             "There are no more hints. In a class, ask your instructor. If you study alone, the "
             "worked answer is in the course's repository, in solutions/{chapter}.py."
         )
-        print(wrapped(message.format(chapter=exercises.named(name).chapter)))
+        print(wrapped(message.format(chapter=exercise.chapter)))
 
 
 def progress(points: Mapping[str, float] | None = None) -> None:
@@ -47,16 +50,21 @@ def progress(points: Mapping[str, float] | None = None) -> None:
         "not run": ("·", _("not run")),
         "unknown": ("?", _("see its own check")),
     }
-    states = {name: _state(name, namespace) for name in points}
+    verdicts = {name: getattr(standing(name, namespace), "verdict", None) for name in points}
+    states = {name: _state(verdict, namespace) for name, verdict in verdicts.items()}
     width = max(map(len, points))
     for name, state in states.items():
         mark, label = labels.get(state, ("✗", _("failing")))
         earned = "?" if state == "unknown" else f"{points[name] * (state == 'passed'):g}"
         print(f"{mark} {name:{width}}  {earned} / {points[name]:g}  {label}")
+        for row in getattr(verdicts[name], "rows", ()):
+            if row.kind == "definitions":
+                print(wrapped(str(row)))
     score = sum(points[name] for name, state in states.items() if state == "passed")
     total = _("{score:g} of {most:g} points on the visible checks.")
     print("\n" + total.format(score=score, most=sum(points.values())))
     print(_next_step(states))
+    out_of_date.add_note("progress", lambda: [basis(name, namespace) for name in states])
 
 
 def _chapter_in(namespace: Namespace) -> Mapping[str, float]:
@@ -67,11 +75,12 @@ def _chapter_in(namespace: Namespace) -> Mapping[str, float]:
     return max([{}, *exercises.contents().values()], key=answers)
 
 
-def _state(name: str, namespace: Namespace) -> str:
-    verdict = standing(name, namespace)
+def _state(verdict: Verdict | None, namespace: Namespace) -> str:
     if verdict is None:
         return "unknown"
-    return verdict.kind if name in namespace else "not run"
+    name, cells = verdict.name, history.cells()
+    has_run = cells.with_id(name) or cells.versions(name) if cells else name in namespace
+    return verdict.kind if has_run else "not run"
 
 
 def _next_step(states: dict[str, str]) -> str:

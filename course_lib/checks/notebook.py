@@ -3,18 +3,19 @@
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
-from course_lib.checks import exercises, stale_cells, student_code
+from course_lib.cells import history
+from course_lib.cells.readings import Namespace
+from course_lib.checks import exercises, out_of_date, student_code
+from course_lib.checks.from_text import Judged, judge_cells
 from course_lib.checks.running import Test, answer_name, judge
-from course_lib.checks.verdict import CheckFailed, Failure, Verdict
+from course_lib.checks.verdict import CheckFailed, Failure, Verdict, wrapped
 from course_lib.i18n import Text, _
 from course_lib.pytorch import stop_if_missing
 
-Namespace = dict[str, Any]
-
 _inline_tests: dict[str, Test] = {}  # those that stand in the notebook, and have been run
-_latest: dict[str, tuple[list[Any], Verdict]] = {}  # each with the objects that it depends on
+_latest: dict[str, tuple[Test, object, Judged]] = {}  # each with its test and its basis
 
 
 def check(test: str | Test) -> Verdict | None:
@@ -23,65 +24,89 @@ def check(test: str | Test) -> Verdict | None:
     As a decorator on `def <name>_test(case)`, it runs that test at once.
     """
     stop_if_missing()
-    if callable(test) and test.__name__.endswith("_test"):
+    if callable(test) and getattr(test, "__name__", "").endswith("_test"):
         _inline_tests[answer_name(test)] = test
         return _show(answer_name(test), test.__globals__)
-    name = exercises.named(test).name  # type: ignore[arg-type]
+    name = exercises.named(test).name
     _inline_tests.pop(name, None)
     _show(name, sys._getframe(1).f_globals)
     return None  # A value would be shown below the cell, and nbgrader would read it as a score.
 
 
-def verdict_of(name: str, namespace: Namespace, offer_hints: bool = True) -> Verdict:
-    """Run the exercise's check, quietly, on the answer in this namespace."""
-    answer = namespace.get(name)
-    if failure := stale_cells.failure(name, answer, is_graded=name in _inline_tests):
-        return failure.verdict(name)
-    test = _inline_tests.get(name) or exercises.compiled(name, exercises.named(name).test)
-    verdict = judge(test, answer)
-    _latest[name] = _ingredients(test, answer), verdict
-    if verdict.passed or not offer_hints or not getattr(exercises.find(name), "hints", None):
-        return verdict
-    offer = _('Stuck? Run course_lib.hint("{name}") in a new cell.').format(name=name)
-    return replace(verdict, advice=offer)
-
-
-def standing(name: str, namespace: Namespace) -> Verdict | None:
-    """The verdict, without running a check again if nothing that it rests on has been redefined."""
-    answer, record = namespace.get(name), exercises.find(name)
-    test = _inline_tests.get(name) or (record and exercises.compiled(name, record.test))
-    if not test:
+def standing(name: str, namespace: Namespace) -> Judged | None:
+    """The verdict, without running a check again if nothing that it rests on has changed."""
+    if not (test := _test_of(name)):
         return None
-    if name in _latest and not stale_cells.failure(name, answer, is_graded=False):
-        then, verdict = _latest[name]
-        if list(map(id, then)) == list(map(id, _ingredients(test, answer))):
-            return verdict
-    return verdict_of(name, namespace)
+    if name in _latest and _latest[name][:2] == (test, basis(name, namespace)):
+        return _latest[name][2]
+    return _judged(test, namespace)
 
 
-def is_solved(name: str, answer: Any) -> bool:
-    verdict = standing(name, {name: answer})
-    return verdict is not None and verdict.passed
+def basis(name: str, namespace: Namespace) -> object:
+    """Equal for as long as the verdict on this answer must stay the same."""
+    if cells := history.cells():
+        texts = [[each.text for each in r.statements] for r in cells.readings([name])]
+        return texts, None if texts[0] else (cells.with_id(name), cells.versions(name))
+    answer = namespace.get(name)
+    return list(map(_Same, [answer, *student_code.used_by(answer).values()]))
 
 
-def _ingredients(test: Test, answer: Any) -> list[Any]:
-    return [test, answer, *student_code.used_by(answer).values()]
+class _Same:
+    """Compares by identity, since == on arrays gives no single truth."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.value is self.value
+
+
+def _test_of(name: str) -> Test | None:
+    record = exercises.find(name)
+    return _inline_tests.get(name) or (exercises.compiled(name, record.test) if record else None)
+
+
+def _judged(test: Test, namespace: Namespace) -> Judged:
+    """A script has no cells, so there the answer is whatever has its name."""
+    name, cells = answer_name(test), history.cells()
+    answer = namespace.get(name)
+    judged = judge_cells(test, cells) if cells else Judged(judge(test, answer), answer)
+    _latest[name] = test, basis(name, namespace), judged
+    return judged
 
 
 def _show(name: str, namespace: Namespace) -> Verdict:
+    test = _test_of(name)
+    assert test
     try:
-        verdict = verdict_of(name, namespace)
+        verdict = _judged(test, namespace).verdict
     except KeyboardInterrupt as stop:
         cause = Text("You stopped the check. If it was taking long, look for an endless loop.")
-        line = student_code.last_line(namespace.get(name), stop)
+        line = student_code.last_line(None, stop)
         verdict = Failure(cause, line=line, kind="limit").verdict(name)
+    else:
+        verdict = verdict if verdict.passed else replace(verdict, advice=_advice(name, namespace))
     if verdict.passed:
-        print(verdict.message)
+        print(wrapped(verdict.message))
     if verdict.latex and "IPython" in sys.modules:
         with suppress(ImportError):
             from IPython.display import Math, display
 
             display(Math(verdict.latex))
+    out_of_date.add_note("check", partial(basis, name, namespace))
     if not verdict.passed:
         raise CheckFailed(verdict) from None
     return verdict
+
+
+def _advice(name: str, namespace: Namespace) -> str:
+    cells = history.cells()
+    unset = cells.readings([name])[0].unset if cells else []
+    if left_over := [each for each in unset if each != name and each in namespace]:
+        return _(
+            "The kernel still remembers {name}, but no cell defines it now, so grading would not "
+            "find it. A demo's cell does not count."
+        ).format(name=left_over[0])
+    if getattr(exercises.find(name), "hints", None):
+        return _('Stuck? Run course_lib.hint("{name}") in a new cell.').format(name=name)
+    return ""

@@ -1,31 +1,13 @@
-"""Read the student's own code, and make copies of it that cannot touch the notebook."""
+"""Read the student's own code."""
 
 import ast
-import builtins
-import copy
 import linecache
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from types import CodeType, FrameType, FunctionType, ModuleType
+from functools import lru_cache
+from types import CodeType, FrameType, FunctionType
 from typing import Any
-
-import numpy as np
-
-from course_lib.checks import tensors
-
-_WITHOUT_EFFECTS = {
-    "numpy",
-    "sympy",
-    "torch",
-    "math",
-    "collections",
-    "copy",
-    "operator",
-    "course_lib",
-}
-_WITH_EFFECTS = {"open", "input", "exec", "eval", "setattr", "breakpoint", "display", "get_ipython"}
-_LONGEST_RANGE = 1_000_000
 
 
 def is_own(frame: FrameType, answer: Any) -> bool:
@@ -44,15 +26,22 @@ def last_line(answer: Any, error: BaseException) -> str:
 
 def cell_tree(code: CodeType) -> ast.AST:
     """The cell that the code came from, which is empty if its text is not known."""
+    return _parsed("".join(linecache.getlines(code.co_filename)))
+
+
+@lru_cache(maxsize=16)
+def _parsed(source: str) -> ast.AST:
     with suppress(SyntaxError):
-        return ast.parse("".join(linecache.getlines(code.co_filename)))
+        return ast.parse(source)
     return ast.parse("")
 
 
 def definition(code: CodeType) -> ast.FunctionDef | None:
     for node in ast.walk(cell_tree(code)):
-        if isinstance(node, ast.FunctionDef) and node.lineno == code.co_firstlineno:
-            return node
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+            if first_line == code.co_firstlineno:
+                return node
     return None
 
 
@@ -88,52 +77,3 @@ def _global_names(code: CodeType) -> Iterator[str]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _global_names(inner)
-
-
-def detached(names: dict[str, Any], notebook: dict[str, Any]) -> dict[str, Any]:
-    """Copies of these variables. What cannot be copied, or may act on the world, is left out."""
-    scope = {"__name__": notebook.get("__name__"), "__builtins__": _BUILTINS}
-    for name, value in names.items():
-        if isinstance(value, FunctionType) and value.__globals__ is notebook:
-            if not value.__closure__:
-                scope[name] = rebound(value, value.__code__, scope)
-        elif isinstance(value, ModuleType):
-            if _is_harmless(value.__name__):
-                scope[name] = value
-        elif tensors.is_tensor(value):
-            scope[name] = tensors.cloned(value)
-        elif callable(value):
-            if isinstance(value, np.ufunc) or _is_harmless(getattr(value, "__module__", "")):
-                scope[name] = value
-        else:
-            with suppress(Exception):
-                scope[name] = copy.deepcopy(value)
-    return scope
-
-
-def rebound(function: Any, code: CodeType, scope: dict[str, Any]) -> FunctionType:
-    twin = FunctionType(code, scope, function.__name__, copy.deepcopy(function.__defaults__))
-    twin.__kwdefaults__ = copy.deepcopy(function.__kwdefaults__)
-    return twin
-
-
-def _is_harmless(module: str | None) -> bool:
-    package, _, rest = (module or "").partition(".")
-    return package in _WITHOUT_EFFECTS and not rest.startswith("figures")
-
-
-def _import(name: str, *arguments: Any) -> Any:
-    if not _is_harmless(name):
-        raise ImportError(name)
-    return __import__(name, *arguments)
-
-
-def _short_range(*arguments: Any) -> range:
-    """No time limit can stop `list(range(10**10))`, which runs no line of Python."""
-    if len(numbers := range(*arguments)) > _LONGEST_RANGE:
-        raise OverflowError
-    return numbers
-
-
-_BUILTINS = {name: value for name, value in vars(builtins).items() if name not in _WITH_EFFECTS}
-_BUILTINS |= {"__import__": _import, "range": _short_range}

@@ -40,7 +40,8 @@ class Trial:
 
     def failure(self, cause: Text | None, **rows: Any) -> Failure:
         label = f"{_(self.what)}: " if self.what else ""
-        rows["expected"] = label + values.shown(self.expected)
+        if self.expected is not ...:
+            rows["expected"] = label + values.shown(self.expected)
         if self.call.error is None:
             rows["returned"] = label + values.shown(self.got)
         return self.call.failure(cause, **rows)

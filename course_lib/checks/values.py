@@ -4,6 +4,8 @@ A value is an array, or a tuple, list or dict of values. A plain list of numbers
 and a PyTorch tensor counts as one.
 """
 
+import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from numbers import Number
 from typing import Any
@@ -107,9 +109,25 @@ def unchanged(after: Any, before: Any) -> bool:
     return after is before
 
 
-def size(value: Any) -> int:
-    value = tensors.as_arrays(value)
-    return sum(map(size, value)) if type(value) in (list, tuple) else getattr(value, "size", 1)
+def size(value: Any, most: float = math.inf) -> int:
+    """How many entries it has. Counting stops past `most`, since a list may hold itself."""
+    count, waiting = 0, [value]
+    while waiting and count <= most:
+        item = waiting.pop()
+        if isinstance(item, np.ndarray) or tensors.is_tensor(item):
+            # An empty array of shape (0, n) can still be summed to n entries.
+            count += math.prod(filter(None, item.shape))
+        elif isinstance(item, str | range):
+            count += len(item[: 2**30]) or 1
+        else:
+            count += 1
+            if isinstance(item, list | tuple | set | frozenset | deque):
+                waiting += item
+            elif isinstance(item, dict):
+                waiting += item.values()
+            elif hasattr(type(item), "free_symbols") and not isinstance(item, type):
+                waiting += item if item.is_Matrix else item.args
+    return count
 
 
 def shown(value: Any) -> str:

@@ -2,19 +2,32 @@
 
 import re
 import textwrap
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any, Literal, NamedTuple
 
 from course_lib.i18n import Text, _
 
 Kind = Literal["passed", "not attempted", "wrong", "error", "limit"]
 
 
+class Row(NamedTuple):
+    kind: str  # such as "cause" or "printed", in any language
+    label: str
+    text: str
+    is_code: bool = False
+
+    def __str__(self) -> str:
+        if "\n" not in self.text:
+            return f"  {self.label}: {self.text}" if self.label else f"  {self.text}"
+        return "\n      ".join([f"  {self.label}:", *self.text.splitlines()])
+
+
 @dataclass(frozen=True)
 class Verdict:
     name: str
     passed: bool
-    message: str
+    title: str
     cause: str | None = None  # in English, whatever the language of the message
     hidden: bool = False  # the visible cases passed and a hidden one did not
     latex: str | None = None  # a derivation, typeset
@@ -27,6 +40,24 @@ class Verdict:
     inputs: str = ""  # of the visible case that failed
     expected: str = ""
     returned: str = ""
+    results: str = ""  # alike for answers that return the same on the visible cases
+    rows: tuple[Row, ...] = ()  # what the student is told, below the title
+
+    @property
+    def message(self) -> str:
+        return "\n".join([self.title, *map(str, self.rows)])
+
+    def with_note(self, note: object, kind: str = "note") -> "Verdict":
+        return replace(self, rows=(*self.rows, Row(kind, "", str(note))))
+
+    @classmethod
+    def from_json(cls, kept: Mapping[str, Any]) -> "Verdict":
+        known = {each.name: kept[each.name] for each in fields(cls) if each.name in kept}
+        known["rows"] = tuple(Row(*row) for row in known.get("rows", ()))
+        return cls(**known)
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"rows": [list(row) for row in self.rows]}
 
 
 class CheckFailed(AssertionError):
@@ -59,53 +90,55 @@ class Failure(BaseException):
     difference: Text | None = None
     is_explained: bool = False  # The cause is the mistake itself, and not its symptom.
     needs: str = ""
+    results: str = ""
 
     @property
     def causes(self) -> list[Text]:
         return [self.cause, *self.also] if self.cause else self.also
 
     def verdict(self, name: str, hidden: bool = False, latex: str | None = None) -> Verdict:
-        causes = [str(cause) for cause in self.causes if str(cause) != self.expected]
-        if hidden:  # A cause may quote a case's shapes or values, or how far off the result is.
-            causes = causes[:1] if self.kind == "limit" else []
-        rows = [(_("Also") if i else _("Likely cause"), text) for i, text in enumerate(causes)]
-        is_requirement = str(self.cause) == self.expected and not hidden
-        if is_requirement:
-            rows.insert(0, (_("Required"), self.expected))
-        rows.append((_("Your line"), self.line))
         if hidden:
             title = _("✗ {name} passes the visible cases, but not the hidden ones.")
-            advice = _("The hidden cases try other sizes and values. Read the task once more.")
-            rows += [(_("Error"), self.raised if self.kind == "error" else ""), (_("Hint"), advice)]
         else:
             title = _("✗ {name} does not pass yet.")
-            rows += [
-                (_("Line that fails"), self.raised_at),
-                (_("In it"), self.operands),
-                (_("Error"), self.error),
-                (_("Difference"), str(self.difference or "")),
-                (_("Hint"), str(self.hint or "")),
-                (_("Input"), self.inputs),
-                (_("Expected"), "" if is_requirement else self.expected),
-                (_("Returned"), self.returned),
-                (_("You printed"), self.printed),
-            ]
-        lines = [title.format(name=name), *(_row(label, text) for label, text in rows if text)]
+        rows = self._rows_of_hidden() if hidden else self._rows()
         english = " ".join(cause.in_language("en") for cause in self.causes) or None
-        inputs, expected, returned = (
-            ("", "", "") if hidden else (self.inputs, self.expected, self.returned)
-        )
+        shown = Failure() if hidden else self
         return Verdict(
-            name, False, "\n".join(lines), english, hidden, latex, self.kind, self.raised,
-            is_diagnosed=self.cause is not None, needs=self.needs,
-            inputs=inputs, expected=expected, returned=returned,
+            name, False, title.format(name=name), english, hidden, latex, self.kind, self.raised,
+            is_diagnosed=self.cause is not None, needs=self.needs, inputs=shown.inputs,
+            expected=shown.expected, returned=shown.returned, results=shown.results,
+            rows=tuple(row for row in rows if row.text),
         )  # fmt: skip
 
+    def _rows(self) -> list[Row]:
+        causes = [text for text in map(str, self.causes) if text != self.expected]
+        is_requirement = str(self.cause) == self.expected
+        return [
+            Row("required", _("Required"), self.expected if is_requirement else ""),
+            *(Row("cause", _("Likely cause"), text) for text in causes[:1]),
+            *(Row("cause", _("Also"), text) for text in causes[1:]),
+            Row("line", _("Your line"), self.line, is_code=True),
+            Row("failing line", _("Line that fails"), self.raised_at, is_code=True),
+            Row("operands", _("In it"), self.operands, is_code=True),
+            Row("error", _("Error"), self.error, is_code=True),
+            Row("difference", _("Difference"), str(self.difference or "")),
+            Row("hint", _("Hint"), str(self.hint or "")),
+            Row("input", _("Input"), self.inputs, is_code=True),
+            Row("expected", _("Expected"), "" if is_requirement else self.expected, is_code=True),
+            Row("returned", _("Returned"), self.returned, is_code=True),
+            Row("printed", _("You printed"), self.printed, is_code=True),
+        ]
 
-def _row(label: str, text: str) -> str:
-    if "\n" not in text:
-        return f"  {label}: {text}"
-    return "\n      ".join([f"  {label}:", *text.splitlines()])
+    def _rows_of_hidden(self) -> list[Row]:
+        """Any other cause may quote a case's shapes or values, or how far off the result is."""
+        advice = _("The hidden cases try other sizes and values. Read the task once more.")
+        return [
+            Row("cause", _("Likely cause"), str(self.cause) if self.kind == "limit" else ""),
+            Row("line", _("Your line"), self.line, is_code=True),
+            Row("error", _("Error"), self.raised if self.kind == "error" else "", is_code=True),
+            Row("hint", _("Hint"), advice),
+        ]
 
 
 def wrapped(text: str) -> str:

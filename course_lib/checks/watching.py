@@ -35,7 +35,7 @@ class Watchdog:
         except (ImportError, RuntimeError):  # A browser has no threads.
             stop = None
         if stop is None:
-            with until(is_late, answer):
+            with until(lambda _lines: is_late(), answer):
                 yield
             return
         try:
@@ -65,46 +65,37 @@ def _start_thread(is_late: Callable[[], bool]) -> Callable[[], None]:
 
 
 @contextmanager
-def each_line(
-    act: Callable[[FrameType], None], answer: Any, in_sympy: bool = False
-) -> Iterator[None]:
-    """Call `act` before each line of the student's own code, and perhaps each call in SymPy."""
+def each_line(act: Callable[[FrameType], None], answer: Any) -> Iterator[None]:
+    """Call `act` before each line of the student's own code."""
 
     def step(frame: FrameType, event: str, _argument: Any) -> Any:
         if event == "line":
             act(frame)
         return step
 
-    def enter(frame: FrameType, _event: str, _argument: Any) -> Any:
-        if in_sympy and _module(frame).startswith("sympy."):
-            return act(frame)
-        return step if is_own(frame, answer) else None
-
     previous = sys.gettrace()
-    sys.settrace(enter)
+    sys.settrace(lambda frame, *_: step if is_own(frame, answer) else None)
     try:
         yield
     finally:
         sys.settrace(previous)
 
 
-def until(is_late: Callable[[], bool], answer: Any, in_sympy: bool = False) -> Any:
-    """A time limit that needs no thread. It slows loops down, but stops them at once."""
+def until(is_late: Callable[[int], bool], answer: Any) -> Any:
+    """A limit that needs no thread. `is_late` is told how many lines have run."""
     lines = 0
 
     def act(_frame: FrameType) -> None:
         nonlocal lines
         lines += 1
-        if lines % 8 == 0 and is_late():
+        if lines % 8 == 0 and is_late(lines):
             raise TimeUp
 
-    return each_line(act, answer, in_sympy)
+    return each_line(act, answer)
 
 
-def within(seconds: float, answer: Any) -> Any:
-    deadline = time.process_time() + seconds
-    # One call of SymPy's `solve` on an edited formula can take minutes.
-    return until(lambda: time.process_time() > deadline, answer, in_sympy=True)
+def within(lines: int, answer: Any) -> Any:
+    return until(lambda count: count > lines, answer)
 
 
 @contextmanager

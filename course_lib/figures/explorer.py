@@ -113,7 +113,8 @@ def _display(explorer: Explorer) -> None:
     for widget in widgets.values():
         widget.observe(redraw, names="value")
     box = ipywidgets.VBox([*widgets.values(), image, status])
-    display(box._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+    view = {"model_id": box.model_id, "version_major": 2, "version_minor": 0}
+    display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
     advice = _("This is a saved picture. For its controls, choose Run ▸ Run All Cells.")
     display(HTML(f"{_STILL}<p><em>{advice}</em></p>{image.value}</div>"))
 

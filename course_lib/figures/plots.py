@@ -1,5 +1,6 @@
 """One style for every figure. Matplotlib is imported when the first figure is made."""
 
+import base64
 import io
 from collections.abc import Callable
 from functools import cache
@@ -97,11 +98,14 @@ def png(fig: "Figure", **options: Any) -> bytes:
 
 
 def _display(fig: "Figure", alt: str) -> None:
-    from IPython.display import Image, display
+    from IPython.display import display
 
     picture = png(fig, bbox_inches="tight")
     pixels_wide = int.from_bytes(picture[16:20])  # from the PNG header
-    display(Image(picture, alt=_(alt), width=pixels_wide * PAGE_DPI // DPI))
+    # Not IPython's Image, which takes no alt text in the version that Colab has.
+    data = {"image/png": base64.b64encode(picture).decode(), "text/plain": _(alt)}
+    about = {"width": pixels_wide * PAGE_DPI // DPI, "alt": _(alt)}
+    display(data, metadata={"image/png": about}, raw=True)
 
 
 # Tools that collect figures put their own function here.

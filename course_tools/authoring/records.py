@@ -11,7 +11,7 @@ from typing import Any
 
 from course_lib.checks import exercises, judge, watching
 from course_lib.checks.cases import Cases, WrongResults
-from course_lib.checks.diagnosis import recorded
+from course_lib.checks.diagnosis import dependence, recorded
 from course_lib.checks.exercises import Exercise
 from course_lib.checks.running import Test, attempt, quietly
 from course_tools.authoring import companion, reference, test_cells
@@ -20,7 +20,8 @@ from course_tools.authoring.companion import Mistake
 from course_tools.errors import CourseError
 from course_tools.submission.cells import exercise_name, role
 
-_SECONDS = 1.0  # for one wrong answer. Two slips together may well loop for ever.
+_LINES = 200_000  # for one wrong answer. Two slips together may well loop for ever.
+_NUDGED_CASES = 3
 Sketches = dict[str, recorded.Sketch]
 
 
@@ -90,6 +91,10 @@ def _exercise(chapter: str, name: str, namespace: dict[str, Any]) -> Exercise:
             from course_lib.checks.diagnosis import formula_parts
 
             exercise.formula[key] = formula_parts.measure(trial)
+        elif len(exercise.dependence) < _NUDGED_CASES:
+            with quietly():
+                if table := dependence.recorded(trial):
+                    exercise.dependence[key] = table
     exercise.cases = recorded.keys(trials)
     return exercise
 
@@ -135,7 +140,7 @@ def _pairs(singles: list[WrongAnswer], cell: str) -> Iterator[WrongAnswer]:
 def _results(test: Test, answer: Any) -> Sketches | None:
     """Sketches of the wrong results, or None if the answer fails in another way, or passes."""
     with quietly():
-        ending = attempt(test, Cases(answer, seed=0), watching.within(_SECONDS, answer))
+        ending = attempt(test, Cases(answer, seed=0), watching.within(_LINES, answer))
         if not isinstance(ending, WrongResults) or any(t.call.changed for t in ending.trials):
             return None
         wrong = recorded.wrong_cases(ending.trials)

@@ -91,11 +91,20 @@ def _read_me(lang: str) -> list[str]:
     _ = translator(lang)
     paragraphs = [
         "# " + _("Neural Networks from First Principles"),
-        _("Unzip this folder and open a terminal in it. With Python 3.11 or newer, run:"),
-        "    python -m venv .venv\n"
+        _(
+            "Unzip this folder and open a terminal in it. You need Python 3.11 or newer, and "
+            "`python3 --version` says which you have. The one that comes with macOS is too old: "
+            "install a newer one from python.org. Then run:"
+        ),
+        "    python3 -m venv .venv        # Windows: py -m venv .venv\n"
         "    source .venv/bin/activate    # Windows: .venv\\Scripts\\activate\n"
         "    python -m pip install -r requirements.txt\n"
         "    jupyter lab",
+        _(
+            "If downloads are slow or time out, use a mirror of PyPI near you: add "
+            "`-i MIRROR_ADDRESS` to the `pip install` line. Many universities run one, and give "
+            "its address on their help page."
+        ),
         _("Or, with conda:"),
         f"    conda env create -f environment.yml\n"
         f"    conda activate {_ENVIRONMENT}\n"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -77,4 +77,5 @@ def verdict_of(test: NotebookNode) -> Verdict:
         kind = "passed" if kept["passed"] else "not attempted" if is_blank else "wrong"
         kept = {**kept, "name": exercise_name(test.metadata.nbgrader.grade_id), "kind": kind}
         kept["is_diagnosed"] = bool(kept["cause"])
-    return Verdict(**{each.name: kept[each.name] for each in fields(Verdict) if each.name in kept})
+    # Earlier versions kept the whole message as one text.
+    return Verdict.from_json({"title": kept.get("message"), **kept})

@@ -9,6 +9,7 @@ from course_lib.i18n import Text
 
 _ROOT = Path(__file__).parents[2]
 _CARRIED = (
+    "course_lib/cells/statements.py",
     "course_lib/i18n.py",
     "course_lib/locale/*/*/*.mo",
     "course_tools/atomic.py",
@@ -19,7 +20,7 @@ _CARRIED = (
     "course_tools/submission/*.py",
 )
 # Left empty, so that nothing imports NumPy.
-_PACKAGES = ("course_lib", "course_tools", "course_tools/student")
+_PACKAGES = ("course_lib", "course_lib/cells", "course_tools", "course_tools/student")
 _SCRIPT = '''\
 """Bring an earlier handout up to this one, keeping your work: python update.py FOLDER"""
 
@@ -30,7 +31,7 @@ from pathlib import Path
 handout = Path(__file__).resolve().parent
 sys.path.insert(0, str(handout / "updater"))
 
-if find_spec("nbformat") is None:
+if sys.version_info < (3, 11) or find_spec("nbformat") is None:
     sys.exit({no_environment!r})
 
 from course_tools.student.update.from_handout import main

@@ -5,21 +5,23 @@ import typer
 
 
 def start(
-    folder: Annotated[Path, typer.Argument(help="Your own folder for the notebooks.")] = Path(
-        "my-course"
-    ),
+    folder: Annotated[
+        Path | None,
+        typer.Argument(help="Your own folder. By default this one if it is, or else my-course."),
+    ] = None,
     lang: Annotated[
         str | None, typer.Option(help="The edition: en or zh. By default the folder's, or else en.")
     ] = None,
     lab: Annotated[bool, typer.Option(help="Open JupyterLab after copying.")] = True,
 ) -> None:
     """Copy the notebooks to your own folder, never over your work, and open JupyterLab."""
-    from course_tools.student.lab import run_lab
+    from course_tools.student.lab import is_open_in_lab, run_lab
     from course_tools.student.terminal import show
-    from course_tools.student.workspace import Workspace
+    from course_tools.student.workspace import DEFAULT_FOLDER, Workspace, usual_folder
 
+    folder = folder or usual_folder(otherwise=DEFAULT_FOLDER)
     workspace = Workspace(folder, lang)
     for line in workspace.fill():
         show(line)
-    if lab:
+    if lab and not is_open_in_lab(folder):
         raise typer.Exit(run_lab(folder, workspace.chapter_to_open()))

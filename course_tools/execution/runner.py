@@ -1,27 +1,26 @@
 """Run a rebuilt notebook so that each right answer earns its points, whatever else goes wrong."""
 
+import json
 import re
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
-from nbformat.v4 import new_code_cell
 
 from course_lib.checks.verdict import Kind, Verdict
 from course_lib.i18n import Text
 from course_tools.errors import CourseError
 from course_tools.execution.connection import Kernel, Stopped
 from course_tools.execution.kernel.limits import Limits
-from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure
+from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure, is_check
 from course_tools.submission.cells import exercise_name, grade_id, record, role
-from course_tools.submission.definitions import defines, definitions, hides_a_builtin
+from course_tools.submission.definitions import definitions
 from course_tools.submission.needs import NO_PYTORCH, lacks_pytorch
 
-_MAX_VERSIONS = 3
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
 
@@ -33,8 +32,7 @@ def run_notebook(
         raise CourseError(NO_PYTORCH.in_language("en"))
     run = _Run(notebook, limits, lambda: Kernel(limits, files, private))
     try:
-        run.first_pass()
-        run.second_chances()
+        run.run_cells()
     finally:
         run.kernel.close()
     run.write_down()
@@ -51,7 +49,7 @@ class _Run:
         self.limits = limits
         self.start = time.monotonic()
         self.verdicts: dict[str, Verdict] = {}
-        self.final: set[str] = set()  # tests too slow or too harmful to try again
+        self.final: set[str] = set()  # tests too slow or too harmful to replay
         self.strikes: Counter[str] = Counter()  # how often each cell has cost a kernel
         self.errors: dict[str | None, str] = {}  # by the grade id of an answer cell
         self.undefined: set[str] = set()  # tests that found nothing under their answer's name
@@ -62,30 +60,19 @@ class _Run:
         self.new_kernel = new_kernel
         self.kernel = self.new_kernel()
 
-    def first_pass(self) -> None:
+    def run_cells(self) -> None:
         for cell in self.cells:
             if role(cell) == "test":
                 self.verdicts[cell.id] = self._test(cell)
             else:
                 self._run(cell)
 
-    def second_chances(self) -> None:
-        """Students run cells in any order, so try a failed test in the other likely orders."""
-        errors, outputs = dict(self.errors), [list(cell.outputs) for cell in self.cells]
-        has_added_code = any(role(cell) == "added" for cell in self.cells)
-        for test in self._failed():
-            self._try_at_the_end(test, has_added_code)
-        if has_added_code and self._failed():
-            self._try_without_scratch_work()
-        # The student is told what happened in the order of the notebook.
-        self.errors = errors
-        for cell, first_outputs in zip(self.cells, outputs):
-            cell.outputs = first_outputs
-
     def write_down(self) -> None:
         for test in self.tests:
             verdict = self._in_context(test)
-            record(test).update(asdict(verdict))
+            record(test).update(verdict.as_json())
+            if verdict.passed and any(row.kind == "definitions" for row in verdict.rows):
+                self.notes[f"{_name(test)} is defined more than once; one version passes."] = None
             # What the formgrader shows.
             shown = {"output_type": "stream", "name": "stdout", "text": verdict.message}
             test.outputs = [from_dict(shown) if verdict.passed else _error("Failed", shown["text"])]
@@ -96,7 +83,8 @@ class _Run:
         name, verdict = _name(test), self.verdicts[test.id]
         if verdict.passed:
             return verdict
-        error = self.errors.get(name, "")
+        # A check has read the answer cell for itself.
+        error = "" if is_check(name, test.source) else self.errors.get(name, "")
         kind = error.partition(":")[0]
         told = Text("The cell that holds your answer did not finish: {error}", error=error)
         remarks = [told] if error else []
@@ -109,52 +97,23 @@ class _Run:
             if kind not in _SYNTAX_ERRORS and (absent := ", ".join(sorted(self.absent))):
                 remarks.append(Text("You import {names}, which the grader lacks.", names=absent))
                 self.notes[f"{name} may have failed because {absent} is not installed here."] = None
-        lines = [verdict.message, *(remark.in_language(self.lang) for remark in remarks)]
-        return replace(verdict, message="\n  ".join(lines))
+        for remark in remarks:
+            verdict = verdict.with_note(remark.in_language(self.lang))
+        return verdict
 
-    def _failed(self) -> list[NotebookNode]:
-        return [t for t in self.tests if not self.verdicts[t.id].passed and t.id not in self.final]
-
-    def _try_at_the_end(self, test: NotebookNode, has_added_code: bool) -> None:
-        """A helper may stand below the test, or the right version in another cell."""
-        name = _name(test)
-        versions = [c for c in self.cells if role(c) != "test" and defines(c.source, name)]
-        may_help = has_added_code or self.verdicts[test.id].raised == "NameError"
-        if (may_help and self._retry(test)) or (len(versions) < 2 and name not in self.errors):
-            return
-        versions.sort(key=lambda cell: role(cell) == "answer")
-        for version in versions[-_MAX_VERSIONS:]:
-            self._run(version)
-            if self._retry(test):
-                if sum("raise NotImplementedError" not in each.source for each in versions) > 1:
-                    self.notes[f"{name} is defined more than once; one version passes."] = None
-                return
-
-    def _try_without_scratch_work(self) -> None:
-        """An added cell may have overwritten something that a right answer uses."""
-        failed = {test.id for test in self._failed()}
-        added = [c.source for c in self.cells if role(c) == "added" and self.strikes[c.id] < 2]
-        helpers = [each for source in added for each in definitions(source)]
-        opening = ["get_ipython().reset(new_session=False)\nimport numpy as np, sympy as sp"]
-        self.history = []
-        for code in opening + [each for each in helpers if not hides_a_builtin(each)]:
-            self._run(new_code_cell(code, metadata={"nncourse": {"added": code not in opening}}))
-        for cell in self.cells:
-            if cell.id in failed:
-                self._retry(cell)
-            elif role(cell) in ("given", "answer"):
-                self._run(cell)
-
-    def _retry(self, test: NotebookNode) -> bool:
-        if test.id not in self.final and (verdict := self._test(test)).passed:
-            self.verdicts[test.id] = verdict
-        return self.verdicts[test.id].passed
+    def _as_text(self) -> str:
+        """Each cell's id and text. One that has cost a kernel is cut down, as in `_run`."""
+        texts = []
+        for cell in (c for c in self.cells if role(c) != "test" and self.strikes[c.id] < 2):
+            source = "\n".join(definitions(cell.source)) if self.strikes[cell.id] else cell.source
+            texts.append([grade_id(cell) or cell.id, source])
+        return json.dumps(texts)
 
     def _test(self, test: NotebookNode) -> Verdict:
-        began = time.monotonic()
+        began, cells = time.monotonic(), self._as_text()
         try:
-            report = self._send(test.source, test=_name(test), lang=self.lang)
-            verdict = Verdict(**report["verdict"])
+            report = self._send(test.source, test=_name(test), lang=self.lang, cells=cells)
+            verdict = Verdict.from_json(report["verdict"])
             if verdict.raised == "MemoryError":
                 raise Stopped("memory")
         except Stopped as stop:

@@ -1,14 +1,11 @@
 """Sort one exercise's wrong answers into groups that went wrong in the same way."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from course_lib.checks import Verdict
 from course_tools.classroom.outcomes import ExerciseOutcome, Outcome
-
-_NUMBER = re.compile(r"-?(?:\d+\.?\d*(?:e[-+]?\d+)?|\b(?:nan|inf)\b)")
 
 
 @dataclass(frozen=True)
@@ -39,13 +36,8 @@ def group_mistakes(failures: Iterable[tuple[Outcome, ExerciseOutcome]]) -> list[
 
 def _key(verdict: Verdict) -> object:
     if verdict.returned and not verdict.is_diagnosed:
-        return _numbers(verdict.inputs), _numbers(verdict.returned) or verdict.returned
+        return verdict.results or (verdict.inputs, verdict.returned)
     return _description(verdict)
-
-
-def _numbers(shown: str) -> tuple[str, ...]:
-    """The same in either language, and whatever the rounding."""
-    return tuple(f"{float(number) + 0:.6g}" for number in _NUMBER.findall(shown))
 
 
 def _description(verdict: Verdict) -> str:

@@ -11,6 +11,12 @@ from urllib.parse import quote
 _SETTINGS = Path(__file__).with_name("lab_settings")
 
 
+def is_open_in_lab(folder: Path) -> bool:
+    """Whether this is a terminal of the JupyterLab that shows the folder."""
+    root = os.environ.get("JUPYTER_SERVER_ROOT")
+    return bool(root) and Path(str(root)).expanduser().resolve() == folder.resolve()
+
+
 def run_lab(folder: Path, notebook: str) -> int:
     command = [
         *(sys.executable, "-m", "jupyterlab"),

@@ -52,9 +52,9 @@ def _exercises(result: Checked) -> Iterator[Line]:
         if exercise.verdict is None or exercise.verdict.kind == "not attempted":
             left.append(exercise.name)
         elif exercise.verdict.passed:
-            yield line, "green"
+            yield "\n    ".join([line, *map(str, exercise.verdict.rows)]), "green"
         else:
-            why = textwrap.dedent(exercise.verdict.message.partition("\n")[2])
+            why = textwrap.dedent("\n".join(map(str, exercise.verdict.rows)))
             yield f"{line}\n{textwrap.indent(why, ' ' * 6)}", ""
     if left:
         yield Text("  Not attempted: {names}", names=", ".join(left)), ""

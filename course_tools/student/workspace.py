@@ -19,9 +19,12 @@ from course_tools.submission.stamps import edition, handed_out, stamp
 DEFAULT_FOLDER = Path("my-course")
 
 
-def usual_folder() -> Path:
+def usual_folder(otherwise: Path = Path()) -> Path:
     """JupyterLab's terminal opens inside the student's folder, and any other above it."""
-    return DEFAULT_FOLDER if DEFAULT_FOLDER.is_dir() else Path()
+    present = [Path(f"{chapter}.ipynb").exists() for chapter in layout.chapters()]
+    if sum(present) > len(present) / 2 or (any(present) and Path.cwd().name == DEFAULT_FOLDER.name):
+        return Path()
+    return DEFAULT_FOLDER if DEFAULT_FOLDER.is_dir() else otherwise
 
 
 class Workspace:

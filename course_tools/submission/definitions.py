@@ -1,14 +1,11 @@
 """Pick the imports, functions and constants out of a cell that cannot be run as a whole."""
 
 import ast
-import builtins
 import re
-import warnings
 from collections.abc import Iterator
 
-_MAX_CHARACTERS = 200_000
-_MAX_BROKEN_BLOCKS = 50
-_STARTS_A_BLOCK = re.compile(r"[^\s#)\]}]")
+from course_lib.cells.statements import MOST_CHARACTERS, parse
+
 _PURE_LIBRARIES = {"np", "sp", "math"}
 
 
@@ -18,37 +15,14 @@ def defines(source: str, name: str) -> bool:
     return re.search(pattern, source, re.MULTILINE) is not None
 
 
-def hides_a_builtin(statement: str) -> bool:
-    """Whether it is an assignment such as `sum = 0`."""
-    targets = re.match(r"[\w, =]*=", statement)
-    return bool(targets and set(re.findall(r"\w+", targets[0])) & set(dir(builtins)))
-
-
 def definitions(source: str) -> list[str]:
     """The top-level statements that only give a name to something, each as it was typed."""
-    lines = source[:_MAX_CHARACTERS].replace("\r", "\n").split("\n")
-    statements = _parse(lines)
+    lines = source[:MOST_CHARACTERS].replace("\r", "\n").split("\n")
+    statements, _errors = parse(lines)
     work = {line for node in statements if not _is_definition(node) for line in _span(node)}
     spans = dict.fromkeys(map(_span, filter(_is_definition, statements)))
     # `import os; os.abort()` shares a line with work.
     return ["\n".join(lines[span.start : span.stop]) for span in spans if work.isdisjoint(span)]
-
-
-def _parse(lines: list[str]) -> list[ast.stmt]:
-    """Parse the lines, blanking each top-level block that is not Python."""
-    for _ in range(_MAX_BROKEN_BLOCKS):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse("\n".join(lines)).body
-        except SyntaxError as error:
-            broken = min(error.lineno or 1, len(lines)) - 1
-            starts = [i for i, line in enumerate(lines) if _STARTS_A_BLOCK.match(line)]
-            start = max((i for i in starts if i <= broken), default=0)
-            stop = min((i for i in starts if i > broken), default=len(lines))
-            lines[start:stop] = [""] * (stop - start)
-        except (ValueError, RecursionError, MemoryError):
-            break
-    return []
 
 
 def _span(node: ast.stmt) -> range:

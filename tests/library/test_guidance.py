@@ -7,7 +7,8 @@ from collections import Counter
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from course_lib.checks import exercises, guidance, notebook, stale_cells
+from course_lib.cells import history
+from course_lib.checks import exercises, guidance, notebook
 from course_tools import layout
 
 SETUP = "import numpy as np\nimport course_lib"
@@ -18,18 +19,18 @@ CHECK = 'course_lib.check("predict")'
 @pytest.fixture
 def run(monkeypatch, capsys):
     """Run a cell in IPython, and return all that it shows."""
-    for module, name in [(notebook, "_inline_tests"), (stale_cells, "_stale")]:
-        monkeypatch.setattr(module, name, {})
+    monkeypatch.setattr(notebook, "_inline_tests", {})
+    monkeypatch.setattr(history, "_watched", None)
     monkeypatch.setattr(guidance, "_hints_given", Counter())
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     shell = InteractiveShell.instance(colors="nocolor")
-    stale_cells.watch()
+    history.watch()
 
     def run_cell(source, cell_id="scratch"):
         shell.run_cell(source, cell_id=cell_id)
         return capsys.readouterr().out
 
-    run_cell(SETUP)
+    run_cell(SETUP, "setup")
     yield run_cell
     InteractiveShell.clear_instance()
 
@@ -45,7 +46,8 @@ def test_check_passes_in_one_line_and_a_failure_offers_hints(run):
     ("edited", "cause"),
     [
         (PREDICT.replace("b):", "b:"), "The answer cell did not run"),
-        (f"import no_such_module\n{PREDICT}", "The answer cell did not run"),
+        (PREDICT.replace("b):", "b=undefined):"), "The answer cell did not run"),
+        ("# later", "not been attempted"),
         (PREDICT.replace("predict", "predcit"), "no longer defines predict"),
     ],
 )
@@ -53,7 +55,7 @@ def test_verdict_is_not_about_an_answer_that_has_left_the_screen(run, edited, ca
     run(PREDICT, "predict")
     run(edited, "predict")
     assert cause in run(CHECK)
-    assert "✗ predict" in run("course_lib.progress()")
+    assert "✓ predict" not in run("course_lib.progress()")
     run(PREDICT, "predict")
     assert "passes" in run(CHECK)
 
@@ -79,9 +81,9 @@ def test_misspelt_name_is_offered_the_nearest(run):
 
 def test_progress_gives_states_points_and_the_next_step(run):
     assert "Run All" in run("course_lib.progress()")
-    run(PREDICT)
-    run("def squared_loss(y_hat, y):\n    raise NotImplementedError()")
-    run("def loss_grid(x, y, slopes, biases):\n    return 0")
+    run(PREDICT, "predict")
+    run("def squared_loss(y_hat, y):\n    raise NotImplementedError()", "squared_loss")
+    run("def loss_grid(x, y, slopes, biases):\n    return 0", "loss_grid")
     lines = [" ".join(line.split()) for line in run("course_lib.progress()").splitlines()]
     assert lines[:2] == ["✓ predict 1 / 1 passed", "· squared_loss 0 / 1 not tried"]
     assert "✗ loss_grid 0 / 3 failing" in lines
@@ -102,7 +104,7 @@ course_lib.checks.cases.SECONDS = 0.1
 def predict(X, w, b):
     while True:
         b += 1
-print(course_lib.checks.verdict_of("predict", globals()).kind)
+print(course_lib.checks.notebook.standing("predict", globals()).verdict.kind)
 """
     printed = subprocess.check_output(
         [sys.executable, "-X", "utf8", "-c", script], encoding="utf-8"

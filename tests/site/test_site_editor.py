@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import course_lib
-from course_lib.checks import exercises, verdict_of
+from course_lib.checks import exercises, judge
 from course_lib.i18n import _
 from course_tools import layout
 from course_tools.authoring.chapters import student_notebook
@@ -50,9 +50,10 @@ def test_every_reference_answer_passes_on_its_page(site, page, chapter):
 def test_a_wrong_answer_is_told_what_a_notebook_tells_it(site, page, lang, edition, button, hint):
     namespace = {"__name__": "__main__"}
     exec(WRONG, namespace)
+    test = exercises.compiled("spring_force", exercises.named("spring_force").test)
     course_lib.use_language(lang)
     try:
-        in_notebook = verdict_of("spring_force", namespace, offer_hints=False)
+        in_notebook = judge(test, namespace["spring_force"])
         hints = [_(text) for text in exercises.named("spring_force").hints]
     finally:
         course_lib.use_language("en")

@@ -9,7 +9,7 @@ import numpy as np
 from course_lib.checks import calls, values
 from course_lib.checks.diagnosis import errors, recorded
 from course_lib.checks.diagnosis.differences import difference, wrong_axis
-from course_lib.checks.diagnosis.patterns import Sample, pattern, plain_factor
+from course_lib.checks.diagnosis.patterns import Sample, pattern
 from course_lib.checks.diagnosis.shapes import not_finite, part_name, same_shapes, wrong_form
 from course_lib.checks.exercises import Exercise
 from course_lib.checks.trials import Trial
@@ -23,7 +23,7 @@ def diagnose(trials: list[Trial], exercise: Exercise, needs_all_arguments: bool)
     for trial, (cause, *also) in _mistakes(trials, failed, exercise):
         return trial.failure(cause, also=also, is_explained=True)
     # A test begins with an ordinary case, and a later one's hint is about what is special in it.
-    ordinary = next((t for t in failed if not not_finite(t.got, t.expected)), failed[0])
+    ordinary = _plainly_wrong(failed)[0]
     trial, symptom = next(_symptoms(trials, failed, needs_all_arguments), (ordinary, None))
     failure = trial.failure(symptom, hint=trial.hint if trial is failed[0] else None)
     if trial.call.error is None:
@@ -37,45 +37,47 @@ def diagnose(trials: list[Trial], exercise: Exercise, needs_all_arguments: bool)
     return failure
 
 
-def only_fault(trials: list[Trial], exercise: Exercise) -> Text | None:
-    """The one recorded mistake, or the one factor, that accounts for all of these results."""
-    failed = [trial for trial in trials if not trial.right]
-    if any(trial.call.error or trial.call.changed for trial in failed):
-        return None
-    if not recorded.is_distinctive(trials):
-        return None
-    if messages := recorded.exactly(trials, exercise):
-        return None if messages[1:] else Text(messages[0])
-    parts = [(g, e) for t in trials for _, g, e in values.paired(t.got, t.expected)]
-    if any(got is None or got.shape != expected.shape for got, expected in parts):
-        return None
-    samples = [Sample(got, expected, {}) for got, expected in parts if got is not None]
-    return plain_factor(samples, part_name(""))
-
-
 def _mistakes(
     trials: list[Trial], failed: list[Trial], exercise: Exercise
 ) -> Iterator[tuple[Trial, list[Text]]]:
     """The most certain first."""
+    named = [Text(message) for message in recorded.exactly(trials, exercise)]
     for trial in failed:
+        if trial.call.changed and (cause := trial.call.slip()):
+            yield trial, [cause, *(named or map(Text, recorded.in_part(trials, exercise)))]
         # Where other cases do get a result, a None may be the sign of a named mistake.
-        is_plain = trial.call.changed or all(t.call.result is None for t in trials)
-        if cause := (is_plain and trial.call.slip()) or trial.fault:
+        is_none = all(t.call.result is None for t in trials)
+        if cause := (is_none and trial.call.slip()) or trial.fault:
             yield trial, [cause]
-    if messages := recorded.exactly(trials, exercise):
-        shown = next(trial for trial in failed if trial.call.error is None)
-        yield shown, [Text(message) for message in messages]
-    for trial in sorted(failed, key=lambda t: values.size(list(t.call.arguments.values()))):
+    if named:
+        yield next(trial for trial in failed if trial.call.error is None), named
+    for trial in sorted(_plainly_wrong(failed), key=_size_of_input):
         for mistake in trial.mistakes:
             if all(t.shows(mistake) for t in trials if mistake in t.mistakes):
                 yield trial, [Text(mistake)]
+
+
+def _size_of_input(trial: Trial) -> int:
+    return values.size(list(trial.call.arguments.values()))
+
+
+def _plainly_wrong(failed: list[Trial]) -> list[Trial]:
+    """A formula that is wrong on plain numbers too has a worse fault than its overflow."""
+    return [trial for trial in failed if not _overflows(trial)] or failed
+
+
+def _overflows(trial: Trial) -> bool:
+    error = trial.call.error
+    is_range = isinstance(error, OverflowError) or "math domain" in str(error)
+    parts = [got for _, got, _ in values.paired(trial.got, trial.expected) if got is not None]
+    return is_range or any(not np.isfinite(part).all() for part in parts)
 
 
 def _symptoms(
     trials: list[Trial], failed: list[Trial], needs_all_arguments: bool
 ) -> Iterator[tuple[Trial, Text]]:
     # Sizes of 1 disguise a wrong shape, so let the cases with the fewest of them speak.
-    plainest = sorted(failed, key=_sizes_of_one)
+    plainest = sorted(_plainly_wrong(failed), key=_sizes_of_one)
     for trial in plainest:
         if trial.call.error is not None:
             yield trial, errors.cause(trial.call.answer, trial.call.error)
@@ -95,7 +97,6 @@ def _symptoms(
     for trial in failed:
         if cause := _common_pattern(trial, trials):
             yield trial, cause
-    # A formula that is wrong on plain numbers too has a worse fault than its overflow.
     overflows = [not_finite(trial.got, trial.expected) for trial in failed]
     if all(overflows) and overflows[0]:
         yield failed[0], overflows[0]

@@ -25,8 +25,9 @@ def difference(trial: Trial) -> Text | None:
             )  # fmt: skip
         if right:
             return Text(
-                "Right: {right}. The first item that differs is {path}.",
-                right=", ".join(right),
+                "Your function returns several items, counted from 0. Item {right} is right, "
+                "and item {path} is not.",
+                right=right[0],
                 path=path,
             )
     return None

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -20,6 +21,8 @@ _EXTRA = Text("Is all of it needed?")
 _MISSING = Text("Something is missing from it.")
 _SIGN = Text("Look at the sign.")
 _COUNT = Text("Count carefully: where does it start, and where does it end?")
+_START = Text("What should it start from?")
+_ONE_ROW = Text("Multiplying a list does not copy what is in it, so all the rows are one list.")
 _PLACE = Text("Should it be inside the loop or outside it?")
 
 _OPERATORS: dict[type, list[type]] = {
@@ -54,10 +57,6 @@ class Edit:
     marked: Any = None  # the node to point at, if not `old`
     is_habit: bool = False  # so often made twice that its pairs do not wait for the other edits
 
-    @property
-    def drops_work(self) -> bool:
-        return self.advice in (_EXTRA, _PLACE) or getattr(self.new, "value", None) in (0, 1)
-
 
 def edits(function: ast.FunctionDef, library: str) -> Iterator[Edit]:
     """The likeliest first."""
@@ -76,13 +75,14 @@ def edits(function: ast.FunctionDef, library: str) -> Iterator[Edit]:
     results: list[Any] = [r for each in wholes if each for r in getattr(each, "elts", [each])]
 
     for node in nodes:
+        yield from _other_starts(node)
         yield from _rewrites(node)
     yield from _moves(function)
     for end in _loop_ends(nodes):
         for shift in ("_ + 1", "_ - 1"):
             yield replace(_wrapped(end, shift, _COUNT), kind=f"end {shift}", is_habit=True)
-    for node in [*_counts(nodes), *results]:
-        yield from (_wrapped(node, shift, _COUNT) for shift in ("_ + 1", "_ - 1"))
+    for group, advice in [(list(_counts(nodes)), _COUNT), (results, _MISSING)]:
+        yield from (_wrapped(node, shift, advice) for node in group for shift in ("_ + 1", "_ - 1"))
     for first, second in combinations(range(len(arguments)), 2):
         signature = _but(function.args, args=_swapped(function.args.args, first, second))
         roles = Text(
@@ -148,6 +148,17 @@ def _counts(nodes: list[ast.AST]) -> Iterator[ast.expr]:
                 yield from filter(None, [lower, upper])
             case ast.Subscript(slice=ast.Name() | ast.BinOp() as index):
                 yield index
+
+
+def _other_starts(node: ast.AST) -> Iterator[Edit]:
+    match node:
+        case ast.BinOp(ast.List([ast.List() | ast.BinOp(ast.List()) as row]), ast.Mult(), count):
+            rows = _wrapped(row, f"[_ for row in range({ast.unparse(count)})]", _ONE_ROW)
+            yield replace(rows, old=node)
+        case ast.Assign(value=ast.Constant(0) as zero):
+            yield from (Edit(zero, ast.Constant(start), _START) for start in (math.inf, -math.inf))
+        case ast.Assign(value=ast.Call(ast.Attribute(attr="copy")) as start):
+            yield _wrapped(start, "0 * _", _START)
 
 
 def _rewrites(node: Any) -> Iterator[Edit]:

@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 
 from course_lib.checks import student_code, tensors, values, watching
+from course_lib.checks.diagnosis.fence import Fence, Refused, Surroundings
 from course_lib.checks.diagnosis.torch_slips import NO_GRAD, torch_slip
 from course_lib.checks.diagnosis.usual_slips import USUAL_SLIPS, misfit
 from course_lib.checks.verdict import Failure
 from course_lib.i18n import Text, _
+
+_STEPS = 10_000  # for one operand
 
 
 def is_stub(error: BaseException) -> bool:
@@ -169,12 +172,17 @@ def _operands(node: ast.AST, frame: FrameType) -> list[ast.expr]:
 
 
 def _evaluated(operands: list[ast.expr], frame: FrameType, answer: Any) -> dict[str, Any]:
-    """Work the operands out again, on copies, since one may be a call."""
+    """Work the operands out again, inside the fence, since one may be a call."""
     names = student_code.used_by(answer) | dict(frame.f_locals)
-    found = {}
-    for text in map(ast.unparse, operands):
-        with suppress(Exception, watching.TimeUp), watching.within(0.2, answer):
-            found[text] = eval(text, student_code.detached(names, frame.f_globals))
+    surroundings, found = Surroundings(names, frame.f_globals), {}
+    for operand in operands:
+        with suppress(Exception, Refused):
+            text = ast.unparse(operand)
+            if re.fullmatch(r"[\w.]+", text):  # Reading X or x.grad does no work.
+                found[text] = eval(text, dict(names))
+            else:
+                code = surroundings.rewriter.expression(operand)
+                found[text] = eval(code, surroundings.scope(Fence(_STEPS), {}))
     return found
 
 

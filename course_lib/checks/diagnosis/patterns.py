@@ -51,14 +51,6 @@ def pattern(samples: list[Sample], part: Text) -> Text | None:
     return None if len(np.unique(got)) < 3 else _other_relation(samples, got, expected, part)
 
 
-def plain_factor(samples: list[Sample], part: Text) -> Text | None:
-    """A sign, a half, a double or a percentage, on enough numbers to rule out chance."""
-    got = np.concatenate([s.got.ravel() for s in samples])
-    expected = np.concatenate([s.expected.ravel() for s in samples])
-    is_plain = any(_fits(got, factor * expected) for factor in (-1, 2, 0.5, 100))
-    return pattern(samples, part) if is_plain else None
-
-
 def _other_relation(samples: list[Sample], got: Array, expected: Array, part: Text) -> Text | None:
     if _fits(got, np.trunc(expected)):
         return Text("{part} has lost its fractions. Is an array of integers in use?", part=part)

@@ -9,6 +9,8 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -94,16 +96,35 @@ def wrong_cases(trials: list[Trial]) -> dict[str, Sketch]:
     return {key: words for key, words in sketches.items() if set(words) != {RIGHT}}
 
 
+def digest(trials: list[Trial]) -> str:
+    return f"{zlib.crc32(str([sketch(trial) for trial in trials]).encode()):08x}"
+
+
 def written(numbers: list[int], wrong: dict[str, Sketch], cases: list[str]) -> str:
     sketches = (f"{cases.index(key)} {' '.join(words)}" for key, words in wrong.items())
     return "|".join([" ".join(map(str, numbers)), *sketches])
 
 
-def _records(exercise: Exercise) -> Iterator[tuple[list[str], dict[str, Sketch]]]:
-    for line in exercise.mistakes:
+def limited_to(trials: list[Trial], exercise: Exercise) -> Exercise:
+    """An earlier release's test, or an instructor's, may lack some of the recorded cases."""
+    tried = set(keys(trials))
+    return replace(exercise, cases=[key if key in tried else "" for key in exercise.cases])
+
+
+def records(exercise: Exercise) -> list[tuple[list[str], dict[str, Sketch]]]:
+    return _parsed(tuple(exercise.mistakes), tuple(exercise.messages), tuple(exercise.cases))
+
+
+@lru_cache(maxsize=4)
+def _parsed(
+    lines: tuple[str, ...], messages: tuple[str, ...], cases: tuple[str, ...]
+) -> list[tuple[list[str], dict[str, Sketch]]]:
+    records = []
+    for line in lines:
         numbers, *sketches = (field.split() for field in line.split("|"))
-        messages = [exercise.messages[int(number)] for number in numbers]
-        yield messages, {exercise.cases[int(case)]: words for case, *words in sketches}
+        by_key = {cases[int(case)]: words for case, *words in sketches if cases[int(case)]}
+        records.append(([messages[int(number)] for number in numbers], by_key))
+    return records
 
 
 def _telling(trials: list[Trial]) -> set[tuple[str, int]]:
@@ -127,15 +148,14 @@ def _telling(trials: list[Trial]) -> set[tuple[str, int]]:
     return found
 
 
-def is_distinctive(trials: list[Trial]) -> bool:
-    """Whether one of a hundred blind edits is unlikely to match a record on these by chance."""
-    return sum(not trial.right for trial in trials) >= (2 if _telling(trials) else 3)
-
-
-def spoils(before: list[Trial], after: list[Trial]) -> bool:
-    """Whether a part that is now tellingly wrong was right before."""
-    earlier = dict(zip(keys(before), map(sketch, before)))
-    return any(earlier.get(key, [])[index : index + 1] == [RIGHT] for key, index in _telling(after))
+def is_known(trials: list[Trial], exercise: Exercise) -> bool:
+    """Whether one mistake gives these results. It is too little evidence to name that mistake."""
+    ours = wrong_cases(trials)
+    return any(
+        same(ours, {key: theirs[key] for key in ours if key in theirs})
+        for messages, theirs in records(exercise)
+        if not messages[1:]
+    )
 
 
 def exactly(trials: list[Trial], exercise: Exercise) -> list[str]:
@@ -143,16 +163,17 @@ def exactly(trials: list[Trial], exercise: Exercise) -> list[str]:
     if not exercise.mistakes:
         return []
     ours = {key: words for key, words in wrong_cases(trials).items() if key in exercise.cases}
-    matches = [messages for messages, theirs in _records(exercise) if same(ours, theirs)]
-    if not matches or len(matches[0]) == 1:  # Single mistakes are recorded first.
-        return matches[0] if matches else []
+    matches = [messages for messages, theirs in records(exercise) if ours and same(ours, theirs)]
+    singles = list({messages[0] for messages in matches if not messages[1:]})
+    if singles or not matches:
+        return [] if singles[1:] else singles
     # Of pairs that cannot be told apart, only what they share is certain.
     shared = [message for message in matches[0] if all(message in pair for pair in matches)]
     # Two slips seldom spoil just one of several cases, and one case may match by chance.
     if not (telling := _telling(trials)) or len(ours) < min(2, len(trials)):
         return []
     # If one of the two explains all that is telling, the other rests on a 0 or the like.
-    for messages, theirs in _records(exercise):
+    for messages, theirs in records(exercise):
         if not messages[1:] and messages[0] in shared and _explains(ours, theirs, telling):
             return messages
     return shared
@@ -174,7 +195,7 @@ def in_part(trials: list[Trial], exercise: Exercise) -> list[str]:
     if not exercise.mistakes:
         return []
     ours = {key: sketch(trial) for key, trial in zip(keys(trials), trials)}
-    singles = [(messages[0], theirs) for messages, theirs in _records(exercise) if not messages[1:]]
+    singles = [(messages[0], theirs) for messages, theirs in records(exercise) if not messages[1:]]
     found: dict[str, None] = {}
     for key, index in sorted(_telling(trials)):
         fitting = {m for m, theirs in singles if key in theirs and _fits(ours, theirs, key, index)}

@@ -1,18 +1,23 @@
 """Try small edits of the student's own code, and point at the place where one makes it pass."""
 
-import ast
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import combinations
-from types import CodeType, FunctionType
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 from course_lib.checks import student_code
 from course_lib.checks.diagnosis.edits import Edit, edits
+from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
 from course_lib.i18n import Text
 
-SECONDS = 1.0  # of processor time
+MOST_EDITS = 500
+# The few edits that come closest are each tried with a second one.
+MOST_HALVES, MOST_SECOND_EDITS = 3, 120
+# In the fence's steps. An answer with long loops, or in SymPy, gets fewer edits.
+MOST_STEPS = 150_000
+
+Change = tuple[Edit, ...]
+PASSES = float("inf")
 
 
 class Found(NamedTuple):
@@ -20,55 +25,32 @@ class Found(NamedTuple):
     lines: str
 
 
-def places(
-    answer: Any, fails: Callable[[Any], object], leftover: Callable[[Any], Text | None] | None
-) -> Found | None:
-    """`leftover` names the one fault of an edited answer, if that is all that is wrong with it."""
-    deadline = time.process_time() + SECONDS
-    halves = []
-    for together, edited in _edited(answer):
-        if time.process_time() > deadline:
+def places(answer: FencedAnswer, progress: Callable[[Any], float], may_pair: bool) -> Found | None:
+    """`progress` says how far a function gets through the small cases, up to `PASSES`."""
+    start = progress(answer.edited(()))
+    if start == PASSES:  # The fault shows only on a case that is too large to try edits on.
+        return None
+    tried: list[tuple[float, Change]] = []
+    for change in islice(changes(answer), MOST_EDITS):
+        if answer.steps > MOST_STEPS:
             break
-        if not (ending := fails(edited)):
-            return _found(together, answer.__code__.co_filename)
-        # Dropping a wrong term or step would only seem to leave the mistake of leaving it out.
-        if len(together) == 1 and not together[0].drops_work and _has_numbers(ending):
-            halves.append((together, edited))
-    deadline = max(deadline, time.process_time() + SECONDS / 2)
-    for together, edited in halves:
-        if not leftover or time.process_time() > deadline:
-            break
-        if rest := leftover(edited):
-            return _found(together, answer.__code__.co_filename, rest)
+        tried.append((progress(answer.edited(change)), change))
+        if tried[-1][0] == PASSES:
+            return _found(change, answer)
+    singles = [change[0] for _, change in tried if len(change) == 1]
+    closest = sorted(tried, key=lambda each: -each[0])[: MOST_HALVES * may_pair]
+    for first in (change[0] for reached, change in closest if reached > start and not change[1:]):
+        for second in singles[:MOST_SECOND_EDITS]:
+            if answer.steps > 2 * MOST_STEPS:
+                return None
+            if first.old is not second.old and progress(answer.edited((first, second))) == PASSES:
+                return _found((first, second), answer)
     return None
 
 
-def _has_numbers(ending: Any) -> bool:
-    return all(trial.call.error is None for trial in getattr(ending, "trials", []))
-
-
-def _edited(answer: Any) -> Iterator[tuple[tuple[Edit, ...], FunctionType]]:
-    if not isinstance(answer, FunctionType) or answer.__closure__:
-        return
-    function = student_code.definition(answer.__code__)
-    if function is None:
-        return
-    used = student_code.used_by(answer)
-    library = "sp" if "sp" in used or "sp." in ast.unparse(function.args) else "np"
-    used |= {library: answer.__globals__.get(library)}
-    for together in _candidates(function, library):
-        try:
-            code = _compiled(function, together)
-        except (SyntaxError, ValueError):  # Some edits leave no valid Python.
-            continue
-        scope = student_code.detached(used, answer.__globals__)
-        scope[answer.__name__] = student_code.rebound(answer, code, scope)
-        yield together, scope[answer.__name__]
-
-
-def _candidates(function: ast.FunctionDef, library: str) -> Iterator[tuple[Edit, ...]]:
+def changes(answer: FencedAnswer) -> Iterator[Change]:
     by_kind: dict[str, list[Edit]] = defaultdict(list)
-    for edit in edits(function, library):
+    for edit in edits(answer.tree, answer.library):
         yield (edit,)
         if edit.is_habit:
             yield from ((earlier, edit) for earlier in by_kind[edit.kind])
@@ -78,36 +60,21 @@ def _candidates(function: ast.FunctionDef, library: str) -> Iterator[tuple[Edit,
         yield from combinations(alike, 2)
 
 
-def _compiled(function: ast.FunctionDef, together: tuple[Edit, ...]) -> CodeType:
-    tree = _replaced(function, {edit.old: edit.new for edit in together})
-    module = compile(ast.Module([tree], []), "<edited>", "exec")
-    return next(c for c in module.co_consts if getattr(c, "co_name", None) == function.name)
+def _found(change: Change, answer: FencedAnswer) -> Found:
+    def place(edit: Edit) -> Any:
+        return edit.marked or edit.old
 
-
-def _replaced(node: Any, replacements: dict[Any, Any]) -> Any:
-    """A copy of a tree, with each replacement made once."""
-    if isinstance(node, list):
-        return [_replaced(item, replacements) for item in node]
-    if not isinstance(node, ast.AST) or not node._fields:
-        return node
-    node = replacements.pop(node, node)
-    fields = {name: _replaced(value, replacements) for name, value in ast.iter_fields(node)}
-    twin = type(node)(**fields)
-    twin.lineno = twin.col_offset = 1
-    return twin
-
-
-def _found(together: tuple[Edit, ...], filename: str, rest: Text | None = None) -> Found:
-    marked = [student_code.underlined(filename, edit.marked or edit.old) for edit in together]
-    if rest:
-        advice = Text(
-            "There seem to be two slips. One is at the marked place. {slip} "
-            "With that changed, this is left: {rest}",
-            slip=together[0].advice, rest=rest,
-        )  # fmt: skip
-        return Found(advice, marked[0])
-    if len(together) == 1:
-        told = Text("One small change at the marked place makes the visible cases pass.")
+    first, *others = sorted(change, key=lambda e: (place(e).lineno, place(e).col_offset))
+    lines = "\n".join(student_code.underlined(answer.file, place(e)) for e in [first, *others])
+    if not others:
+        told = Text("One small change at the marked place puts the small cases right.")
+    elif first.kind and first.kind == others[0].kind:
+        told = Text("The same small change at both marked places puts the small cases right.")
     else:
-        told = Text("The same small change at both marked places makes the visible cases pass.")
-    return Found(Text("{told} {slip}", told=told, slip=together[0].advice), "\n".join(marked))
+        both = Text(
+            "A small change at each marked place puts the small cases right. "
+            "At the first: {first} At the second: {second}",
+            first=first.advice, second=others[0].advice,
+        )  # fmt: skip
+        return Found(both, lines)
+    return Found(Text("{told} {slip}", told=told, slip=first.advice), lines)

@@ -113,6 +113,6 @@ def _accepts_a_wrong_answer() -> bool:
         case([1.0, 2.0], gives=[3.0, 7.0])
 
     try:
-        return judge(canary_test, lambda x: x).passed or np.allclose([1.0], [3.0])
+        return judge(canary_test, lambda x: x, explain=False).passed or np.allclose([1.0], [3.0])
     except Exception:
         return False  # Broken is not the same as unable to fail.

@@ -1,8 +1,8 @@
 """An IPython kernel whose reply to each cell holds all that the grader needs to know."""
 
+import json
 import os
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from ipykernel.ipkernel import IPythonKernel
 from ipykernel.zmqshell import ZMQDisplayPublisher, ZMQInteractiveShell
 from traitlets import Type
 
+from course_lib.cells.readings import Cell
 from course_lib.checks import Verdict
 from course_lib.checks.cases import Cases
 from course_tools.execution.kernel.absent_libraries import SkipAbsentLibraries
@@ -74,7 +75,7 @@ class GradingKernel(IPythonKernel):
         user_expressions: dict[str, str] | None = None,
         allow_stdin: bool = False,
     ) -> dict[str, Any]:
-        """Run a cell. The user expressions `test` and `lang` mark a test, and `role` any other."""
+        """Run a cell. The user expressions are `test`, `lang` and `cells`, or else `role`."""
         assert self.shell is not None
         report: dict[str, Any] = {}
         self._imports.is_on = (user_expressions or {}).get("role") in ("answer", "added")
@@ -84,8 +85,10 @@ class GradingKernel(IPythonKernel):
         ):
             if user_expressions and "test" in user_expressions:
                 name, names = user_expressions["test"], self.shell.user_ns
-                verdict = asdict(run_test(name, code, user_expressions["lang"], names))
+                cells = [Cell(*each) for each in json.loads(user_expressions.get("cells", "[]"))]
+                verdict = run_test(name, code, user_expressions["lang"], names, cells).as_json()
                 verdict |= {k: plain(v) for k, v in verdict.items() if isinstance(v, str)}
+                verdict["rows"] = [[*map(plain, row[:3]), row[3]] for row in verdict["rows"]]
                 is_check = isinstance(names.get(f"{name}_test"), Verdict)
                 report.update(verdict=verdict, is_check=is_check, is_defined=name in names)
                 _recorder.take()  # What an answer prints here may be a hidden input.

@@ -2,7 +2,9 @@
 
 import ast
 import builtins
+import time
 import traceback
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -12,16 +14,21 @@ import sympy as sp
 from IPython.core.inputtransformer2 import TransformerManager
 
 import course_lib
+from course_lib.cells import history
+from course_lib.cells.readings import Cell, Cells
+from course_lib.cells.statements import parsed
 from course_lib.checks import CheckFailed, Verdict
 from course_lib.checks.diagnosis.errors import unwritten
+from course_lib.checks.from_text import several_definitions
 from course_lib.checks.verdict import Kind
 from course_lib.i18n import Text
 from course_tools.execution.kernel.hidden_part import HiddenPart
 from course_tools.execution.kernel.outputs import plain
-from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure
+from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure, is_check
 
 LIBRARIES = {"np": np, "sp": sp, "course_lib": course_lib}
 _FILE = "<test>"
+_SECONDS_TO_RETRY = 10
 _UNSET = object()
 _BUILTINS = frozenset(name for name in dir(builtins) if not name.startswith("_"))
 _to_python = TransformerManager().transform_cell
@@ -30,9 +37,49 @@ _to_python = TransformerManager().transform_cell
 _hidden_variables: dict[str, tuple[Any, Any]] = {}
 
 
-def run_test(name: str, source: str, lang: str, notebook: dict[str, Any]) -> Verdict:
+def run_test(
+    name: str, source: str, lang: str, notebook: dict[str, Any], cells: Sequence[Cell] = ()
+) -> Verdict:
+    """One pass is enough: on the answer as its text reads, or as the cells above have left it."""
+    text = Cells(cells)
+    history.submit(text if cells else None)
+    began = time.monotonic()
+    verdict = _run_test(name, source, lang, notebook, {})
+    if verdict.passed or verdict.kind == "limit" or time.monotonic() - began > _SECONDS_TO_RETRY:
+        return verdict
+    if is_check(name, source):
+        # Reading the text misses the odd way of defining things, such as `%run`.
+        history.submit(None)
+        again = not _only_define(text) and _run_test(name, source, lang, notebook, {})
+        return again if again and again.passed else verdict
+    for reading in text.readings(_answers_used(name, source, notebook, text)):
+        afresh = {k: v for k, v in reading.run()[0].items() if k in reading.homes}
+        if afresh and (again := _run_test(name, source, lang, notebook, afresh)).passed:
+            note = several_definitions(name, text, reading.homes.get(name))
+            return again.with_note(note.in_language(lang), "definitions") if note else again
+    return verdict
+
+
+def _only_define(text: Cells) -> bool:
+    """Then running the cells in order can give nothing that reading them does not."""
+    cells = [cell for cell in text.cells if cell.id != "setup"]
+    statements = [each for cell in cells for each in cell.statements]
+    has_magic = any("%run" in cell.source for cell in cells)
+    return not has_magic and all(each.is_definition or each.imports for each in statements)
+
+
+def _answers_used(name: str, source: str, notebook: dict[str, Any], text: Cells) -> set[str]:
+    """Not any variable: each answer cell of a quiz may set one called `answer`."""
+    used = set().union(*(each.uses for each in parsed(_to_python(source)).statements))
+    set_once = {each for each in used - notebook.keys() if len(text.versions(each)) == 1}
+    return set_once | used & {name, *text.functions}
+
+
+def _run_test(
+    name: str, source: str, lang: str, notebook: dict[str, Any], afresh: dict[str, Any]
+) -> Verdict:
     # A student's variable called `abs` or `np` must neither break a test nor help it pass.
-    before = {k: v for k, v in notebook.items() if k not in _BUILTINS or k == name}
+    before = {k: v for k, v in (notebook | afresh).items() if k not in _BUILTINS or k == name}
     before |= {k: v for k, (own, v) in _hidden_variables.items() if notebook.get(k) is own}
     before |= LIBRARIES
     before.pop(f"{name}_test", None)
@@ -55,7 +102,7 @@ def run_test(name: str, source: str, lang: str, notebook: dict[str, Any]) -> Ver
 
 def _failure_of_visible_cases(name: str, source: str, scope: dict[str, Any]) -> Verdict | None:
     """Where a check's visible cases follow hidden ones, only a run without those can show them."""
-    if f"def {name}_test(" in source and (visible := HiddenPart(source).without_it()):
+    if is_check(name, source) and (visible := HiddenPart(source).without_it()):
         try:
             _evaluate(visible, scope, {})
         except BaseException as error:

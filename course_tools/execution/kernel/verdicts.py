@@ -1,6 +1,6 @@
 """The verdict on a test that fails with no course check to explain why."""
 
-from course_lib.checks.verdict import Kind, Verdict
+from course_lib.checks.verdict import Kind, Row, Verdict
 from course_lib.i18n import Text
 
 NOT_ATTEMPTED = Text("It has not been attempted.")
@@ -8,5 +8,12 @@ NOT_ATTEMPTED = Text("It has not been attempted.")
 
 def failure(name: str, kind: Kind, cause: Text, lang: str, *details: str) -> Verdict:
     title = Text("✗ {name} does not pass yet.", name=name).in_language(lang)
-    message = "\n  ".join([title, cause.in_language(lang), *details])
-    return Verdict(name, False, message, cause.in_language("en"), kind=kind, is_diagnosed=True)
+    rows = [Row("cause", "", cause.in_language(lang))]
+    rows += [Row("error", Text("Error").in_language(lang), each, is_code=True) for each in details]
+    english = cause.in_language("en")
+    return Verdict(name, False, title, english, kind=kind, is_diagnosed=True, rows=tuple(rows))
+
+
+def is_check(name: str, source: str) -> bool:
+    """Whether a test cell is written with `course_lib.check`, and not with plain asserts."""
+    return f"def {name}_test(" in source

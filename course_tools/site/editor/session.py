@@ -1,8 +1,7 @@
 """Run a student's code and its check. This is the page's Python: it runs in the browser.
 
-Each run starts from an empty namespace and takes from above only what the code uses. So no result
-depends on what was run before, a broken answer holds up only those that call it, and SymPy is
-fetched only when it is needed.
+Each run starts from an empty namespace and takes from other cells only what the code uses. So a
+broken answer holds up only those that call it, and SymPy is fetched only when it is needed.
 """
 
 import ast
@@ -16,14 +15,15 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
 import course_lib
-from course_lib.checks import exercises, verdict_of
-from course_lib.i18n import _
-from course_tools.site.editor.scope import Cell, used_by
+from course_lib.cells.readings import Cell, Cells, Namespace
+from course_lib.cells.statements import parsed
+from course_lib.checks import Verdict, exercises
+from course_lib.checks.from_text import judge_cells
+from course_lib.checks.running import Test, quietly
 
 MOST_PRINTED = 10_000  # characters
 MOST_PRINTED_IN_A_CHECK = 1000
 
-Namespace = dict[str, Any]
 Tell = Callable[[str, str], None]  # an event for the page, and its text
 
 
@@ -46,18 +46,20 @@ class Run:
     def __init__(self, job: str) -> None:
         asked = json.loads(job)
         course_lib.use_language(asked["lang"])
-        *above, self.cell = (Cell(**cell) for cell in asked["cells"])
-        self.above = used_by(self.cell, above)
-        self.exercise = asked.get("exercise")
+        *others, self.cell = (Cell(cell["name"], cell["source"]) for cell in asked["cells"])
+        used = set().union(*(each.uses for each in self.cell.statements))
+        self.from_others = Cells(others).readings(used - parsed(self.cell.source).names)[0]
+        self.cells = Cells([*others, self.cell])
+        self.exercise = exercises.find(asked.get("exercise") or "")
 
     def needs_sympy(self) -> bool:
-        record = exercises.find(self.exercise or "")
-        is_derivation = record is not None and ".formula(" in record.test
-        return is_derivation or any("sympy" in cell.source for cell in [*self.above, self.cell])
+        is_derivation = self.exercise is not None and ".formula(" in self.exercise.test
+        statements = [*self.from_others.statements, *self.cell.statements]
+        return is_derivation or any("'sympy" in each.text for each in statements)
 
     def result(self, tell: Tell) -> str:
-        namespace: Namespace = {"__name__": "__main__", "__builtins__": dict(vars(builtins))}
-        broken = self._run_above(namespace)
+        with quietly():
+            namespace, _errors = self.from_others.run()
         printout: Any = Printout(lambda text: tell("printed", text), MOST_PRINTED)
         try:
             with redirect_stdout(printout), redirect_stderr(printout):
@@ -65,56 +67,46 @@ class Run:
                 if value is not None:
                     print(repr(value))
         except BaseException as error:
-            return json.dumps(self._failure(error) | {"broken": broken})
-        if self.exercise:
-            tell("checking", "")
-            result = _verdict(self.exercise, namespace, printout)
-        else:
-            result = {"kind": "ran", "latex": _latex(value)}
-        return json.dumps(result | {"broken": broken})
+            return json.dumps(_failure(error))
+        if not self.exercise:
+            return json.dumps({"kind": "ran", "latex": _latex(value)})
+        tell("checking", "")
+        verdict = self._verdict(
+            exercises.compiled(self.exercise.name, self.exercise.test), printout
+        )
+        rows = [row._asdict() for row in verdict.rows]
+        shown = {"kind": verdict.kind, "title": verdict.title, "rows": rows, "latex": verdict.latex}
+        return json.dumps(shown)
 
-    def _run_above(self, namespace: Namespace) -> list[str]:
-        """Returns the names of the student's cells that failed. Given ones may lack Matplotlib."""
-        broken = []
-        nowhere: Any = Printout(len, room=-1)
-        for cell in self.above:
-            try:
-                with redirect_stdout(nowhere), redirect_stderr(nowhere):
-                    _execute(cell, namespace)
-            except BaseException:
-                broken += [] if cell.is_given else [cell.name]
-        return broken
+    def _verdict(self, test: Test, printout: Printout) -> Verdict:
+        # A check keeps what an answer prints to itself, and quotes it only for some failures.
+        kept: list[str] = []
+        copy: Any = Printout(kept.append, MOST_PRINTED_IN_A_CHECK)
 
-    def _failure(self, error: BaseException) -> dict[str, str]:
-        if isinstance(error, MemoryError):
-            return {"kind": "memory"}
-        files = {f"<{cell.name}>" for cell in [*self.above, self.cell]}
-        report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = [frame for frame in report.stack if frame.filename in files]
-        kind = "no_package" if isinstance(error, ModuleNotFoundError) else "crashed"
-        return {"kind": kind, "traceback": "".join(report.format(chain=False))[-MOST_PRINTED:]}
+        def print_and_keep(*values: Any, **options: Any) -> None:
+            print(*values, **options)
+            if copy.room >= 0 and options.get("file") is None:
+                print(*values, **options | {"file": copy})
+
+        start = {"__builtins__": vars(builtins) | {"print": print_and_keep}}
+        verdict = judge_cells(test, self.cells, start).verdict
+        if all(row.kind != "printed" for row in verdict.rows):
+            printout.write("".join(kept))
+        return verdict
 
 
-def _verdict(name: str, namespace: Namespace, printout: Printout) -> dict[str, Any]:
-    # A check keeps what an answer prints to itself, and quotes it only for some failures.
-    kept: list[str] = []
-    copy: Any = Printout(kept.append, MOST_PRINTED_IN_A_CHECK)
-
-    def print_and_keep(*values: Any, **options: Any) -> None:
-        print(*values, **options)
-        if copy.room >= 0 and options.get("file") is None:
-            print(*values, **options | {"file": copy})
-
-    namespace["__builtins__"]["print"] = print_and_keep
-    verdict = verdict_of(name, namespace, offer_hints=False)
-    if f"{_('You printed')}:" not in verdict.message:
-        printout.write("".join(kept))
-    return {"kind": verdict.kind, "message": verdict.message, "latex": verdict.latex}
+def _failure(error: BaseException) -> dict[str, str]:
+    if isinstance(error, MemoryError):
+        return {"kind": "memory"}
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [frame for frame in report.stack if frame.filename.startswith("<cell ")]
+    kind = "no_package" if isinstance(error, ModuleNotFoundError) else "crashed"
+    return {"kind": kind, "traceback": "".join(report.format(chain=False))[-MOST_PRINTED:]}
 
 
 def _execute(cell: Cell, namespace: Namespace) -> Any:
     """Run a cell as a notebook does, and return the value of a last line that has one."""
-    filename = f"<{cell.name}>"
+    filename = f"<cell {cell.id}>"
     lines = f"{cell.source}\n".splitlines(keepends=True)
     linecache.cache[filename] = (len(cell.source), None, lines, filename)
     tree = ast.parse(cell.source, filename)

@@ -39,8 +39,7 @@ def editable_exercises(notebook: NotebookNode) -> list[str]:
 def add_runtime(runtime: Path, draft: Path) -> None:
     shutil.copytree(runtime, draft / "static" / runtime.name)
     with zipfile.ZipFile(draft / _SESSION_ZIP, "w") as archive:
-        for name in ("scope.py", "session.py"):
-            archive.write(Path(__file__).with_name(name), f"course_tools/site/editor/{name}")
+        archive.write(Path(__file__).with_name("session.py"), "course_tools/site/editor/session.py")
 
 
 def editor_settings(

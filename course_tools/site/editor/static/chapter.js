@@ -9,12 +9,12 @@ import { addPanel } from "./your-work.js";
 const exercises = [];
 const cells = []; // each gives its present text
 for (const block of document.querySelectorAll("[data-given], [data-exercise]")) {
-  const above = [...cells];
+  const place = cells.length;
   if (block.dataset.given) {
     const source = block.querySelector("pre").textContent;
-    cells.push(() => ({ name: block.dataset.given, source, is_given: true }));
+    cells.push(() => ({ name: block.dataset.given, source }));
   } else {
-    const exercise = new Exercise(block, () => above.map((cell) => cell()));
+    const exercise = new Exercise(block, () => cells.filter((_, i) => i !== place).map((cell) => cell()));
     exercises.push(exercise);
     cells.push(() => ({ name: exercise.name, source: exercise.code }));
   }

@@ -6,11 +6,11 @@ import * as work from "./work.js";
 const NO_VERDICT = ["stopped", "unavailable", "not attempted"];
 
 export class Exercise {
-  // `cellsAbove` gives the chapter's code before this answer, as it stands at the time.
-  constructor(root, cellsAbove) {
+  // `otherCells` gives the rest of the chapter's code, as it stands at the time.
+  constructor(root, otherCells) {
     const name = root.dataset.exercise;
     const stub = root.querySelector(".highlight-python");
-    Object.assign(this, { root, name, cellsAbove, stub: stub.textContent.trim() });
+    Object.assign(this, { root, name, otherCells, stub: stub.textContent.trim() });
     this.hints = JSON.parse(root.querySelector("[data-hints]").dataset.hints);
     this.points = root.querySelector(".points");
 
@@ -60,7 +60,7 @@ export class Exercise {
   }
 
   job(source) {
-    const cells = [...this.cellsAbove(), { name: this.name, source }];
+    const cells = [...this.otherCells(), { name: this.name, source }];
     return { lang: page.lang, exercise: this.name, cells };
   }
 

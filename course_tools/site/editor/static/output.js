@@ -20,11 +20,10 @@ export class Output {
     this.printed.append(text);
   }
 
-  show({ kind, message, traceback, latex, seconds, broken = [] }) {
-    const parts = message ? checkMessage(message) : [];
-    if (!message && kind !== "ran") parts.push(element("p", "title", label(kind, { seconds })));
+  show({ kind, title, rows = [], traceback, latex, seconds }) {
+    const parts = kind === "ran" ? [] : [element("p", "title", title ?? label(kind, { seconds }))];
+    parts.push(...rows.map(checkRow));
     if (traceback) parts.push(element("pre", "", traceback));
-    for (const name of broken) parts.push(element("p", "sentence", label("broken", { name })));
     const formula = latex && element("div", "math", `\\[${latex}\\]`);
     this.#set(kind, ...parts, ...(formula ? [formula] : []));
     if (formula) window.MathJax?.startup.promise?.then(() => MathJax.typesetPromise([formula]));
@@ -38,17 +37,8 @@ export class Output {
   }
 }
 
-// A check's message is a title, then rows of "  Label: text" whose text may be an indented block.
-function checkMessage(message) {
-  const [title, ...rows] = message.split(/\n {2}(?! )/);
-  return [element("p", "title", title), ...rows.map(checkRow)];
-}
-
-function checkRow(row) {
-  const [, name = "", text] = row.match(/^([^:\n]*:)?(.*)$/s);
-  const isSentence = /[.?。？]$/.test(text);
-  const value = text.startsWith("\n")
-    ? element("pre", "", text.replace(/\n {6}/g, "\n").slice(1))
-    : element(isSentence ? "span" : "samp", "", text.trim());
-  return element("div", "row", element("b", "", name), " ", value);
+function checkRow({ label: name, text, is_code: isCode }) {
+  const tag = text.includes("\n") ? "pre" : isCode ? "samp" : "span";
+  const value = element(tag, "", text);
+  return name ? element("div", "row", element("b", "", `${name}:`), " ", value) : element("p", "sentence", text);
 }

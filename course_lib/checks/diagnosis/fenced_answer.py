@@ -1,0 +1,63 @@
+"""Copies of an answer, as it is or edited, that run inside the fence."""
+
+import ast
+from collections.abc import Callable, Sequence
+from types import FunctionType
+from typing import Any
+
+from course_lib.checks import student_code
+from course_lib.checks.diagnosis.edits import Edit
+from course_lib.checks.diagnosis.fence import Fence, Refused, Surroundings
+
+_STEPS_OF_A_CALL = 10_000  # the most that the unedited answer may take on a small case
+_STEPS_OF_A_TEST = 30  # for what the test does with one result
+_STEPS_OF_A_FORMULA = 800  # for finding its value
+
+
+class FencedAnswer:
+    def __init__(self, answer: FunctionType, tree: ast.FunctionDef) -> None:
+        self.tree, self.file = tree, answer.__code__.co_filename
+        used = student_code.used_by(answer)
+        self.library = "sp" if "sp" in used or "sp." in ast.unparse(tree.args) else "np"
+        used |= {self.library: answer.__globals__.get(self.library), tree.name: answer}
+        self._surroundings = Surroundings(used, answer.__globals__)
+        self.steps = 0  # of all copies so far
+        self.longest_call = 0  # of the unedited answer
+
+    @classmethod
+    def of(cls, answer: Any) -> "FencedAnswer | None":
+        """None unless the answer is one plain function whose text is at hand."""
+        if not isinstance(answer, FunctionType) or answer.__closure__:
+            return None
+        tree = student_code.definition(answer.__code__)
+        return cls(answer, tree) if tree else None
+
+    def edited(self, change: Sequence[Edit]) -> Callable[..., Any]:
+        """Each call of the copy returns, raises as the code does, or raises `Refused`."""
+        fence, name = Fence(0), self.tree.name
+        try:
+            code = self._surroundings.rewriter.function(self.tree, {e.old: e.new for e in change})
+        except (SyntaxError, ValueError):  # Some edits leave no valid Python.
+            return _refuse
+        function = self._surroundings.scope(fence, {name: code})[name]
+        # An edit that takes far longer than the answer did has probably made an endless loop.
+        allowed = min(1_500 + 4 * self.longest_call, 2 * _STEPS_OF_A_CALL)
+        allowed = allowed if change else _STEPS_OF_A_CALL
+
+        def counted(*arguments: Any) -> Any:
+            fence.steps_left = allowed
+            try:
+                result = fence.call(function, *arguments)
+                if not change:
+                    self.longest_call = max(self.longest_call, allowed - fence.steps_left)
+                return result
+            finally:
+                is_formula = any(hasattr(each, "free_symbols") for each in arguments)
+                self.steps += allowed - fence.steps_left
+                self.steps += _STEPS_OF_A_FORMULA if is_formula else _STEPS_OF_A_TEST
+
+        return counted
+
+
+def _refuse(*_arguments: Any) -> None:
+    raise Refused

@@ -1,0 +1,89 @@
+"""Judge the answer that stands in some cells. A notebook, the site and the grader all do it so."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from course_lib.cells.readings import Cell, Cells, Namespace, Reading
+from course_lib.checks.running import Test, answer_name, judge, quietly
+from course_lib.checks.verdict import Failure, Verdict
+from course_lib.i18n import Text
+
+
+class Judged(NamedTuple):
+    verdict: Verdict
+    answer: Any
+
+
+def judge_cells(test: Test, cells: Cells, start: Namespace | None = None) -> Judged:
+    """`start` is what the namespace holds before any cell has run."""
+    name = answer_name(test)
+    first, *others = cells.readings([name])
+    judged, home = _judge_reading(test, first, cells, start), first.homes.get(name)
+    for reading in others:
+        is_same_loop = judged.verdict.kind == "limit" and reading.homes.get(name) == home
+        if judged.verdict.passed or is_same_loop:
+            break
+        other = _judge_reading(test, reading, cells, start, explain=False)
+        if other.verdict.passed or other.verdict.hidden:
+            judged, home = other, reading.homes.get(name)
+    if note := several_definitions(name, cells, home):
+        return judged._replace(verdict=judged.verdict.with_note(note, kind="definitions"))
+    return judged
+
+
+def several_definitions(name: str, cells: Cells, judged: Cell | None) -> Text | None:
+    count = len(cells.versions(name))
+    if count < 2:
+        return None
+    if count == 2:
+        told = Text("There are two definitions of {name}, in different cells.", name=name)
+    else:
+        told = Text("There are {count} definitions of {name}.", count=count, name=name)
+    if judged and judged.id == name:
+        return Text("{told} This is about the one in the answer cell. Keep only one.", told=told)
+    return Text("{told} This is about one outside the answer cell. Keep only one.", told=told)
+
+
+def _judge_reading(
+    test: Test, reading: Reading, cells: Cells, start: Namespace | None, explain: bool = True
+) -> Judged:
+    name = answer_name(test)
+    with quietly():
+        namespace, errors = reading.run(start)
+    if name not in namespace:
+        return Judged(_no_answer(name, errors.get(name), cells).verdict(name), None)
+    verdict = judge(test, namespace[name], explain=explain)
+    if verdict.raised == "NameError":
+        for note in _broken_helpers(errors):
+            verdict = verdict.with_note(note)
+    return Judged(verdict, namespace[name])
+
+
+def _no_answer(name: str, error: BaseException | None, cells: Cells) -> Failure:
+    own = cells.with_id(name)
+    undefined = Failure(kind="error", raised="NameError")
+    if error is not None:
+        cause = Text("The answer cell did not run. Mend its error, and run it again.")
+        line = (getattr(error, "text", None) or "").strip()
+        raised = type(error).__name__
+        return Failure(cause, error=_summary(error), line=line, kind="error", raised=raised)
+    if own is None:
+        return replace(undefined, cause=Text("The answer cell of {name} has not run.", name=name))
+    if all(isinstance(each.node, ast.Pass | ast.Raise) for each in own.statements):
+        return Failure(Text("It has not been attempted."), kind="not attempted")
+    cause = Text("The answer cell no longer defines {name}. Is it misspelt?", name=name)
+    return replace(undefined, cause=cause)
+
+
+def _broken_helpers(errors: dict[str, BaseException]) -> Iterator[Text]:
+    for name, error in errors.items():
+        yield Text(
+            "Your answer uses {name}, whose own code stops with an error: {error}",
+            name=name, error=_summary(error),
+        )  # fmt: skip
+
+
+def _summary(error: BaseException) -> str:
+    return f"{type(error).__name__}: {getattr(error, 'msg', error)}"[:300]

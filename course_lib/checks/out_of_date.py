@@ -1,0 +1,100 @@
+"""Take a verdict off the screen when it is no longer about the code on the screen.
+
+The kernel learns of an edit only when the cell runs, and then replaces the note under the verdict.
+Until then JupyterLab marks the cell as dirty, and the note's own style answers to that mark.
+"""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any, NamedTuple
+
+from course_lib.cells import history
+from course_lib.i18n import Text
+
+_DIRTY = ".jp-CodeCell.jp-mod-dirty"
+# JupyterLab never sends an empty cell to the kernel. An answer stands between its task and check.
+_EMPTIED = ".jp-MarkdownCell + .jp-CodeCell:has(.cm-line:only-child > br:only-child)"
+_CHECK = ".jp-CodeCell:has(.of-check)"
+
+
+class _Note(NamedTuple):
+    text: Text
+    shows_in: str  # selects the cell that holds the verdict
+    hides_verdict: bool = True
+
+
+_NOTES = {
+    "check": {
+        "emptied": _Note(
+            Text("Not attempted: the answer cell is empty."), f"{_EMPTIED} + .jp-Cell"
+        ),
+        "edited": _Note(
+            Text("The cell above has changed since it ran. Run it, and then this check."),
+            f"{_DIRTY} + .jp-Cell:not({_EMPTIED} + *)",
+        ),
+        "edited-further-up": _Note(
+            Text("A cell further up has changed since it ran. Run it if this answer uses it."),
+            f"{_DIRTY} ~ .jp-Cell:not({_DIRTY} + *, {_EMPTIED} + *)",
+            hides_verdict=False,
+        ),
+    },
+    "progress": {
+        "edited-any": _Note(
+            Text(
+                "A cell has been changed or emptied since it ran, so this count would not be "
+                "true. Save, and choose Run ▸ Run All Cells."
+            ),
+            f"{_DIRTY} ~ .jp-Cell, {_EMPTIED} + {_CHECK} ~ .jp-Cell",
+        ),
+    },
+}
+_HIDE = "> .jp-OutputArea-child:not(:has(.verdict-note)) { display: none }"
+_LOOK = "font-family: var(--jp-code-font-family); font-size: var(--jp-code-font-size); margin: 0"
+
+
+class _Shown(NamedTuple):
+    handle: Any
+    basis: Callable[[], object]
+    was: object
+
+
+_shown: list[_Shown] = []
+
+
+def add_note(kind: str, basis: Callable[[], object]) -> None:
+    """Put a hidden note under a check's or the progress cell's output.
+
+    `basis` gives whatever that output rests on.
+    """
+    watched = history.watched()
+    if not watched or not watched.is_at_the_keyboard:
+        return
+    from IPython.display import display
+
+    handle = display({"text/html": _waiting(kind)}, raw=True, display_id=True)
+    _shown.append(_Shown(handle, basis, basis()))
+    if _replace_outdated not in watched.after_each_cell:
+        watched.after_each_cell.append(_replace_outdated)
+
+
+def _waiting(kind: str) -> str:
+    rules = [".jp-OutputArea-child:has(.verdict-note[hidden]) { display: none }"]
+    for name, note in _NOTES[kind].items():
+        area = f":is({note.shows_in}) .jp-OutputArea:has(.{name})"
+        rules.append(f"{area} > .jp-OutputArea-child:has(.{name}) {{ display: flex }}")
+        rules.append(f"{area} .{name} {{ display: block }}")
+        rules += [f"{area} {_HIDE}"] * note.hides_verdict
+    notes = (_paragraph(f"of-{kind} {name}", n.text, "hidden") for name, n in _NOTES[kind].items())
+    return f"<style>{' '.join(rules)}</style>{''.join(notes)}"
+
+
+def _paragraph(classes: str, text: Text, attribute: str = "") -> str:
+    return f'<p class="verdict-note {classes}" style="{_LOOK}" {attribute}>{escape(str(text))}</p>'
+
+
+def _replace_outdated() -> None:
+    text = Text("The code has changed since this cell ran. Run this cell again.")
+    style = f"<style>.jp-OutputArea:has(.outdated) {_HIDE}</style>"
+    for shown in [each for each in _shown if each.basis() != each.was]:
+        _shown.remove(shown)
+        shown.handle.update({"text/html": style + _paragraph("outdated", text)}, raw=True)

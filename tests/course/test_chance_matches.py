@@ -1,0 +1,41 @@
+"""No recorded mistake is named for an answer that matches it only by chance."""
+
+import pytest
+
+from course_lib.checks import exercises as records
+from course_lib.checks.running import quietly
+from tests import chance, harness, mutants
+
+pytestmark = pytest.mark.proof
+
+MOST_NEIGHBOURS_OF_A_FORMULA = 150
+# Other forms of the same mistake: they differ from the recorded one on some hidden case, but the
+# message is true of them.
+TRUE_ALL_THE_SAME = {
+}  # fmt: skip
+
+
+def near_misses(exercise):
+    for line, source in mutants.mutants(exercise.source):
+        namespace = dict(exercise.namespace)
+        harness.run_cell(source, namespace)
+        yield line, namespace[exercise.name]
+    most = MOST_NEIGHBOURS_OF_A_FORMULA if exercise.is_derivation else None
+    yield from list(chance.neighbours(exercise.reference))[:most]
+
+
+def test_an_answer_that_is_told_a_mistake_has_made_it(chapter, exercises):
+    false, matched = [], 0
+    for name, exercise in exercises.items():
+        if records.named(name).mistakes:
+            with quietly():
+                count, by_chance = chance.chance_matches(chapter, exercise, near_misses(exercise))
+            matched += count
+            excused = TRUE_ALL_THE_SAME.get(name, ())
+            false += [
+                (name, label, messages)
+                for label, messages in by_chance
+                if not all(message.startswith(excused) for message in messages)
+            ]
+    print(f"{chapter}: {matched} matches")
+    assert matched and not false, "\n".join(map(str, false))

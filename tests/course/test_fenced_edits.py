@@ -1,0 +1,64 @@
+"""Every edit of every answer in the bank is harmless, and every failing check is brief.
+
+Each chapter runs in a process whose memory is capped. Run this file to see the times.
+"""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+from course_lib.checks import judge
+from course_lib.checks.diagnosis import experiments, search
+from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
+from course_lib.checks.running import quietly
+from course_tools import layout
+from tests import bank, harness
+
+pytestmark = [pytest.mark.proof, pytest.mark.skipif(sys.platform != "linux", reason="needs rlimit")]
+
+SPARE_BYTES = 200 * 2**20
+# An edit that takes this long has hung. The usual one takes under a millisecond.
+SECONDS_OF_A_HANG = 20
+
+
+def every_edit(chapter):
+    """All that the search could try, and not only those within its budget."""
+    import faulthandler
+    import resource
+
+    import psutil
+
+    exercises, count, slowest = harness.exercises(chapter), 0, (0, "")
+    for exercise in exercises.values():
+        if exercise.is_derivation:
+            judge(exercise.test, exercise.reference)  # SymPy's imports are no part of the cost.
+    memory = psutil.Process().memory_info()
+    resource.setrlimit(resource.RLIMIT_AS, (memory.vms + 4 * SPARE_BYTES,) * 2)
+    at_start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    with quietly():
+        for entry in bank.entries(chapter):
+            if not (answer := FencedAnswer.of(entry.answer)):
+                continue
+            progress = experiments.progress_on(exercises[entry.exercise].test, answer)
+            for change in search.changes(answer):
+                faulthandler.dump_traceback_later(SECONDS_OF_A_HANG, exit=True, file=sys.__stderr__)
+                began = time.process_time()
+                progress(answer.edited(change))
+                count, slowest = count + 1, max(slowest, (time.process_time() - began, str(entry)))
+    faulthandler.cancel_dump_traceback_later()
+    grown = 1024 * (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - at_start)
+    print(f"{chapter}: {count} edits, {grown / 2**20:.0f} MB more, slowest {slowest}")
+    assert count and grown < SPARE_BYTES
+
+
+def test_no_edit_hangs_or_fills_the_memory(chapter):
+    command = [sys.executable, "-m", "tests.course.test_fenced_edits", chapter]
+    done = subprocess.run(command, cwd=layout.ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+if __name__ == "__main__":
+    for each in layout.pick_chapters(sys.argv[1:], layout.chapters()):
+        every_edit(each)
