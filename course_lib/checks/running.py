@@ -110,7 +110,8 @@ def _explained(
         raised_at = failure.line.partition("\n")[0]
         if raised_at not in found.lines.splitlines():
             failure.raised_at = raised_at
-        return replace(failure, also=[*failure.also, found.advice], line=found.lines, hint=None)
+        # That change mends everything, so a guess at a second slip was only a likeness.
+        return replace(failure, also=[found.advice], line=found.lines, hint=None)
     return nudged[0].failure(nudged[1]) if nudged else failure
 
 

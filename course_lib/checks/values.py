@@ -88,7 +88,8 @@ def close(got: Array | None, expected: Array, rtol: float, atol: float) -> bool:
     return (
         got is not None
         and got.shape == expected.shape
-        and bool(np.isclose(got, expected, rtol=rtol, atol=atol, equal_nan=True).all())
+        # Testing for equality first is many times quicker.
+        and bool((got == expected).all() or np.isclose(got, expected, rtol, atol, True).all())
     )
 
 

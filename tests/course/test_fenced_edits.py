@@ -1,6 +1,6 @@
-"""Every edit of every answer in the bank is harmless, and every failing check is brief.
+"""Every edit of every answer in the bank is harmless.
 
-Each chapter runs in a process whose memory is capped. Run this file to see the times.
+Each chapter runs in a process whose memory is capped. Run this file to see its figures.
 """
 
 import subprocess
@@ -19,12 +19,12 @@ from tests import bank, harness
 pytestmark = [pytest.mark.proof, pytest.mark.skipif(sys.platform != "linux", reason="needs rlimit")]
 
 SPARE_BYTES = 200 * 2**20
-# An edit that takes this long has hung. The usual one takes under a millisecond.
-SECONDS_OF_A_HANG = 20
+# One answer's edits take about half a second together.
+SECONDS_OF_A_HANG = 120
 
 
 def every_edit(chapter):
-    """All that the search could try, and not only those within its budget."""
+    """Even those that the search would leave out once it had used up its steps."""
     import faulthandler
     import resource
 
@@ -42,8 +42,8 @@ def every_edit(chapter):
             if not (answer := FencedAnswer.of(entry.answer)):
                 continue
             progress = experiments.progress_on(exercises[entry.exercise].test, answer)
+            faulthandler.dump_traceback_later(SECONDS_OF_A_HANG, exit=True, file=sys.__stderr__)
             for change in search.changes(answer):
-                faulthandler.dump_traceback_later(SECONDS_OF_A_HANG, exit=True, file=sys.__stderr__)
                 began = time.process_time()
                 progress(answer.edited(change))
                 count, slowest = count + 1, max(slowest, (time.process_time() - began, str(entry)))

@@ -11,6 +11,7 @@ from course_lib.checks.cases import Cases, WrongResults
 from course_lib.checks.diagnosis import dependence, recorded, search
 from course_lib.checks.diagnosis.fence import Refused
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
+from course_lib.checks.diagnosis.shapes import same_shapes
 from course_lib.checks.exercises import Exercise
 from course_lib.checks.isolation import without_notebook_variables
 from course_lib.checks.trials import Trial
@@ -31,13 +32,15 @@ class _FirstCases(Cases):
         super().__init__(answer, 0)
         self.calls, self.most_calls = 0, most_calls
         self.trials: list[Trial] = []
+        self.is_broken = False
 
     def through(self, test: Callable[[Cases], None]) -> bool:
         try:
             without_notebook_variables(test)(self)
         except _Enough:
             pass
-        except (Exception, Failure, Refused, WrongResults):
+        except (Exception, Failure, Refused, WrongResults) as ending:
+            self.is_broken = not isinstance(ending, WrongResults)
             return False
         return True
 
@@ -55,7 +58,7 @@ class _FirstCases(Cases):
 
     def expect(self, holds: Any, *_explanations: Any, **_more: Any) -> None:
         if not holds:
-            raise Refused
+            raise WrongResults([])
 
     def _add(self, *arguments: Any, **options: Any) -> Trial:
         self.trials.append(super()._add(*arguments, **options))
@@ -106,8 +109,11 @@ def progress_on(
         if cases.through(test):
             return search.PASSES
         passed = sum(trial.right for trial in cases.trials)
-        is_wrong = passed < len(cases.trials)
-        return passed + (_closeness(cases.trials, exercise) if is_wrong and exercise else 0)
+        if passed == len(cases.trials) or not exercise:
+            return search.BROKEN if cases.is_broken else passed
+        if not same_shapes(cases.trials[-1].got, cases.trials[-1].expected):
+            return search.BROKEN
+        return passed + _closeness(cases.trials, exercise)
 
     return progress
 
@@ -117,7 +123,7 @@ def _closeness(trials: list[Trial], exercise: Exercise) -> float:
     if recorded.is_known(trials, exercise):
         return 1.5
     parts: list[Any] = list(values.paired(trials[-1].got, trials[-1].expected))
-    if not parts or any(got is None or got.shape != wanted.shape for _, got, wanted in parts):
+    if not parts:
         return 0
     got, wanted = (np.concatenate([part[side].ravel() for part in parts]) for side in (1, 2))
     ratios = (got / wanted)[wanted != 0]

@@ -8,6 +8,7 @@ Work is counted in steps, never timed, so a message is the same on every machine
 import ast
 import builtins
 import copy
+import itertools
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -22,8 +23,10 @@ from course_lib.checks.diagnosis import growth
 
 MOST_ENTRIES = 20_000  # in any one value
 _NAME = "fence here"  # No variable of the student's can have a space in its name.
+_FLOATS = float, np.float64
 _ENTRIES_A_STEP = 100
 _STEPS_IN_SYMPY = 60
+_MOST_CALLS_IN_SYMPY = 100_000  # for one operation
 _OPERATORS = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
     ast.Mod: "mod", ast.Pow: "pow", ast.MatMult: "matmul", ast.BitAnd: "and", ast.BitOr: "or",
@@ -56,7 +59,8 @@ class Fence:
     def operate(self, name: str, left: Any, right: Any) -> Any:
         sizes = [self._size(left), self._size(right)]
         self._allow(growth.of_operator(name, left, right, sizes))
-        return self.small(getattr(operator, f"__{name}__")(left, right))
+        apply = getattr(operator, f"__{name}__")
+        return self.small(_applied(apply, (left, right), {}, suspects=(left, right)))
 
     def compared(self, value: Any) -> Any:
         """A comparison may broadcast, so neither side may be more than the root of the limit."""
@@ -69,15 +73,16 @@ class Fence:
     def call(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
         given = [*arguments, *options.values()]
         sizes = list(map(self._size, given))
-        if not self._is_trusted(function):
-            # A library would call these for itself, without asking.
-            if any(callable(v) and not (self._is_trusted(v) or growth.is_type(v)) for v in given):
-                raise Refused
-            owner = getattr(function, "__self__", None)
-            if growth.is_data(owner):
-                given, sizes = [owner, *given], [self._size(owner), *sizes]
-            self._allow(growth.of_call(function, given, sizes))
-        return self.small(function(*arguments, **options))
+        if self._is_trusted(function):
+            return self.small(function(*arguments, **options))
+        # A library would call these for itself, without asking.
+        if any(callable(v) and not (self._is_trusted(v) or growth.is_type(v)) for v in given):
+            raise Refused
+        owner = getattr(function, "__self__", None)
+        if growth.is_data(owner):
+            given, sizes = [owner, *given], [self._size(owner), *sizes]
+        self._allow(growth.of_call(function, given, sizes))
+        return self.small(_applied(function, arguments, options, suspects=(function, *arguments)))
 
     def _is_trusted(self, function: Any) -> bool:
         """Fenced code, or a function that the test passed in."""
@@ -85,11 +90,15 @@ class Fence:
         return _NAME in names or names.get("__name__") == isolation.__name__
 
     def _size(self, value: Any) -> int:
-        size = 1 if isinstance(value, float) else values.size(value, MOST_ENTRIES)
+        kind = type(value)
+        if kind in _FLOATS or (kind is int and abs(value) < MOST_ENTRIES):  # the usual, made quick
+            self.spend(1)
+            return 1
+        size = values.size(value, MOST_ENTRIES)
         if size > MOST_ENTRIES or growth.is_unruly(value):
             raise Refused
-        if type(value) in (float, int, np.float64, np.ndarray):
-            self.spend(1 + size // _ENTRIES_A_STEP)
+        if kind is np.ndarray:
+            self.spend(2 + size // _ENTRIES_A_STEP)
         else:
             self.spend(size + _STEPS_IN_SYMPY * hasattr(value, "free_symbols"))
         return size
@@ -97,6 +106,23 @@ class Fence:
     def _allow(self, entries: float) -> None:
         if entries > growth.MOST_MADE:
             raise Refused
+
+
+def _applied(function: Any, arguments: Any, options: dict[str, Any], suspects: Any) -> Any:
+    """SymPy can take minutes over one small formula. It is all Python, so its calls are counted."""
+    if not growth.may_reach_sympy(suspects):
+        return function(*arguments, **options)
+    previous, calls = sys.gettrace(), itertools.count()
+
+    def count(*_event: Any) -> None:
+        if next(calls) > _MOST_CALLS_IN_SYMPY:
+            raise Refused
+
+    sys.settrace(count)
+    try:
+        return function(*arguments, **options)
+    finally:
+        sys.settrace(previous)
 
 
 class _Indexed:

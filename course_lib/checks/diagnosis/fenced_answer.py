@@ -10,8 +10,9 @@ from course_lib.checks.diagnosis.edits import Edit
 from course_lib.checks.diagnosis.fence import Fence, Refused, Surroundings
 
 _STEPS_OF_A_CALL = 10_000  # the most that the unedited answer may take on a small case
-_STEPS_OF_A_TEST = 30  # for what the test does with one result
-_STEPS_OF_A_FORMULA = 800  # for finding its value
+_STEPS_OF_A_TEST = 100  # for what the test does with one result
+_STEPS_OF_A_FORMULA = 1_000  # for finding its value
+_BYTES_COMPILED_A_STEP = 6
 
 
 class FencedAnswer:
@@ -39,6 +40,7 @@ class FencedAnswer:
             code = self._surroundings.rewriter.function(self.tree, {e.old: e.new for e in change})
         except (SyntaxError, ValueError):  # Some edits leave no valid Python.
             return _refuse
+        self.steps += len(code.co_code) // _BYTES_COMPILED_A_STEP
         function = self._surroundings.scope(fence, {name: code})[name]
         # An edit that takes far longer than the answer did has probably made an endless loop.
         allowed = min(1_500 + 4 * self.longest_call, 2 * _STEPS_OF_A_CALL)

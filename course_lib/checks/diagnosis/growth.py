@@ -124,6 +124,12 @@ def is_unruly(value: Any) -> bool:
     return type(value).__module__.startswith("torch")
 
 
+def may_reach_sympy(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(may_reach_sympy, value))
+    return not isinstance(value, np.ndarray | float | int) and _library(value) == "sympy"
+
+
 def is_data(value: Any) -> bool:
     formulas = (sympy.Basic, sympy.MatrixBase) if (sympy := sys.modules.get("sympy")) else ()
     return isinstance(value, (np.ndarray, np.generic, range, *_CONTAINERS, *formulas))

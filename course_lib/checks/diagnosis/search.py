@@ -12,12 +12,12 @@ from course_lib.i18n import Text
 
 MOST_EDITS = 500
 # The few edits that come closest are each tried with a second one.
-MOST_HALVES, MOST_SECOND_EDITS = 3, 120
+MOST_HALVES, MOST_SECOND_EDITS = 3, 150
 # In the fence's steps. An answer with long loops, or in SymPy, gets fewer edits.
-MOST_STEPS = 150_000
+MOST_STEPS, MOST_STEPS_WITH_HALVES = 180_000, 280_000
 
 Change = tuple[Edit, ...]
-PASSES = float("inf")
+PASSES, BROKEN = float("inf"), -1.0
 
 
 class Found(NamedTuple):
@@ -26,22 +26,22 @@ class Found(NamedTuple):
 
 
 def places(answer: FencedAnswer, progress: Callable[[Any], float], may_pair: bool) -> Found | None:
-    """`progress` says how far a function gets through the small cases, up to `PASSES`."""
+    """`progress` says how far a function gets through the small cases, from `BROKEN` to `PASSES`."""
     start = progress(answer.edited(()))
     if start == PASSES:  # The fault shows only on a case that is too large to try edits on.
         return None
     tried: list[tuple[float, Change]] = []
-    for change in islice(changes(answer), MOST_EDITS):
+    for change in changes(answer):
         if answer.steps > MOST_STEPS:
             break
         tried.append((progress(answer.edited(change)), change))
         if tried[-1][0] == PASSES:
             return _found(change, answer)
-    singles = [change[0] for _, change in tried if len(change) == 1]
+    singles = [change[0] for reached, change in tried if reached > BROKEN and not change[1:]]
     closest = sorted(tried, key=lambda each: -each[0])[: MOST_HALVES * may_pair]
     for first in (change[0] for reached, change in closest if reached > start and not change[1:]):
         for second in singles[:MOST_SECOND_EDITS]:
-            if answer.steps > 2 * MOST_STEPS:
+            if answer.steps > MOST_STEPS_WITH_HALVES:
                 return None
             if first.old is not second.old and progress(answer.edited((first, second))) == PASSES:
                 return _found((first, second), answer)
@@ -49,6 +49,10 @@ def places(answer: FencedAnswer, progress: Callable[[Any], float], may_pair: boo
 
 
 def changes(answer: FencedAnswer) -> Iterator[Change]:
+    return islice(_all_changes(answer), MOST_EDITS)
+
+
+def _all_changes(answer: FencedAnswer) -> Iterator[Change]:
     by_kind: dict[str, list[Edit]] = defaultdict(list)
     for edit in edits(answer.tree, answer.library):
         yield (edit,)
