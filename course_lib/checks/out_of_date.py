@@ -49,7 +49,7 @@ _NOTES = {
     },
 }
 _HIDE = "> .jp-OutputArea-child:not(:has(.verdict-note)) { display: none }"
-_LOOK = "font-family: var(--jp-code-font-family); font-size: var(--jp-code-font-size); margin: 0"
+_LOOK = "font: var(--jp-code-font-size) var(--jp-code-font-family); margin: 0 1ch"
 
 
 class _Shown(NamedTuple):

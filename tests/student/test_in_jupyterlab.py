@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -82,12 +83,31 @@ def run(page, name):
     return shown.locator(".jp-OutputArea")
 
 
+def type_in(page, name, code):
+    select(page, name).locator(".cm-content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.press("Delete")
+    page.keyboard.insert_text(code)
+
+
+def add_cell(page, below, code):
+    """Returns the new cell's id."""
+    select(page, below)
+    page.evaluate("jupyterapp.commands.execute('notebook:insert-cell-below').then(() => {})")
+    name = page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.model.id")
+    type_in(page, name, code)
+    return name
+
+
+def on_screen(expect, output, text):
+    """All that can be seen of an output is this text."""
+    expect(output).to_have_text(text, use_inner_text=True)
+
+
 def answer(page, signature, expression):
     """Type it, run it, and start its check."""
     name = signature.split("(")[0]
-    select(page, name).locator(".cm-content").click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(f"def {signature}: return {expression}")
+    type_in(page, name, f"def {signature}: return {expression}")
     run(page, name)
     return run(page, f"{name}_test")
 
@@ -120,7 +140,7 @@ def test_a_verdict_is_about_the_code_on_the_screen(browser, tmp_path, expect):
         verdict = answer(page, "predict(X, w, b)", "X @ w")
         expect(verdict).to_contain_text("Likely cause: The bias is left out.")
         expect(verdict).not_to_contain_text("Traceback")
-        expect(answer(page, "predict(X, w, b)", "X @ w + b")).to_have_text("✓ predict passes.")
+        on_screen(expect, answer(page, "predict(X, w, b)", "X @ w + b"), "✓ predict passes.")
         expect(answer(page, "predict(X, w, b)", "(X @ w + b")).to_contain_text("did not run")
 
         begun = tmp_path / "course" / "begun"
@@ -132,6 +152,62 @@ def test_a_verdict_is_about_the_code_on_the_screen(browser, tmp_path, expect):
         expect(verdict).to_contain_text("You stopped the check.")
         expect(verdict).to_contain_text("iter(int, 1)")
         expect(verdict).not_to_contain_text("Traceback")
+
+
+def test_a_tick_goes_when_its_code_changes(browser, tmp_path, expect):
+    def output(name):
+        return select(page, name).locator(".jp-OutputArea")
+
+    with started(browser, tmp_path / "course") as page:
+        open_chapter_1(page)
+        run(page, "setup")
+        on_screen(expect, answer(page, "predict(X, w, b)", "X @ w + b"), "✓ predict passes.")
+        on_screen(expect, run(page, "progress"), re.compile("1 of 13 points"))
+
+        type_in(page, "predict", "def predict(X, w, b): return X @ w - b")
+        changed = "The cell above has changed since it ran. Run it, and then this check."
+        on_screen(expect, run(page, "predict_test"), changed)
+        on_screen(expect, run(page, "progress"), re.compile(r"^\s*A cell has been changed[^✓]*$"))
+        run(page, "predict")
+        outdated = "The code has changed since this cell ran. Run this cell again."
+        on_screen(expect, output("progress"), outdated)
+        on_screen(expect, output("predict_test"), outdated)
+
+        on_screen(expect, answer(page, "predict(X, w, b)", "X @ w + b"), "✓ predict passes.")
+        type_in(page, "predict", "")
+        run(page, "predict")
+        on_screen(expect, run(page, "predict_test"), "Not attempted: the answer cell is empty.")
+        on_screen(expect, run(page, "progress"), re.compile(r"^\s*A cell has been changed[^✓]*$"))
+        page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+        run(page, "predict_test")
+        type_in(page, "predict", "# later")
+        on_screen(expect, run_all(page), re.compile("0 of 13 points"))
+
+
+def test_added_cells_are_read_as_the_grader_reads_them(browser, tmp_path, expect):
+    with started(browser, tmp_path / "course") as page:
+        open_chapter_1(page)
+        add_cell(page, "squared_loss_test", "loss = squared_loss(np.ones(2), np.ones(2))")
+        helper = add_cell(page, "setup", "def times(X, w): return X @ w")
+        type_in(page, "predict", "def predict(X, w, b): return times(X, w) + b")
+        on_screen(expect, run_all(page), re.compile("1 of 13 points"))
+
+        type_in(page, helper, "def product(X, w): return X @ w")
+        further_up = re.compile("passes.*A cell further up has changed", re.DOTALL)
+        on_screen(expect, run(page, "predict_test"), further_up)
+        on_screen(expect, run_all(page), re.compile("0 of 13 points"))
+        on_screen(expect, run(page, "predict_test"), re.compile("NameError: name 'times'"))
+
+        second = add_cell(page, "predict_test", "def predict(X, w, b): return X @ w + b")
+        on_screen(expect, run_all(page), re.compile("two definitions.*1 of 13", re.DOTALL))
+        on_screen(expect, run(page, "predict_test"), re.compile("✓.*two definitions", re.DOTALL))
+        page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+        scored = nncourse("check", tmp_path / "course" / "01_linear_regression.ipynb")
+        assert ": 1 / 13" in scored and "two definitions" in scored
+
+        select(page, second)
+        begin(page, "notebook:delete-cell")
+        on_screen(expect, run(page, "predict_test"), re.compile("✗ predict"))
 
 
 def test_run_all_resumes_a_half_done_chapter_the_next_day(browser, tmp_path, expect):
@@ -178,10 +254,11 @@ def test_the_first_minute(browser, tmp_path):
             }"""
         )
         page.locator(".xterm-screen").click()
-        page.keyboard.type("nncourse check; echo status=$?\n")
+        page.keyboard.type("nncourse start; nncourse check; echo status=$?\n")
         page.wait_for_function(r"/status=\d/.test(printed)")
         printed = page.evaluate("printed")
         assert "status=0" in printed and "not begun" in printed and "Total: 0 /" in printed
+        assert not (tmp_path / "course" / "my-course").exists()
 
 
 def test_updating_a_notebook_that_is_open_with_unsaved_work(browser, tmp_path):

@@ -74,6 +74,8 @@ class Fence:
         given = [*arguments, *options.values()]
         sizes = list(map(self._size, given))
         if self._is_trusted(function):
+            if _NAME not in function.__globals__:  # The test's own code may broadcast them.
+                self._allow(sum(sizes) ** 2)
             return self.small(function(*arguments, **options))
         # A library would call these for itself, without asking.
         if any(callable(v) and not (self._is_trusted(v) or growth.is_type(v)) for v in given):
@@ -95,12 +97,12 @@ class Fence:
             self.spend(1)
             return 1
         size = values.size(value, MOST_ENTRIES)
-        if size > MOST_ENTRIES or growth.is_unruly(value):
-            raise Refused
         if kind is np.ndarray:
             self.spend(2 + size // _ENTRIES_A_STEP)
         else:
             self.spend(size + _STEPS_IN_SYMPY * hasattr(value, "free_symbols"))
+        if size > MOST_ENTRIES or growth.is_unruly(value):
+            raise Refused
         return size
 
     def _allow(self, entries: float) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 MOST_MADE = 1_000_000
+_ENTRIES_OF_A_PIECE = 1_000  # An array, however short, costs about as much to make.
 _LARGEST_INTEGER = 2**64
 _CONTAINERS = list, tuple, set, frozenset, dict, deque
 
@@ -38,12 +39,12 @@ _PRODUCTS = _words(
     "at dot einsum inner kron matmul meshgrid outer solve take take_along_axis tensordot"
 )
 _SQUARES = _words("diag eigvals eigvalsh lstsq pinv tril triu")
-_SIZED_BY_INTEGERS = _words("""
+_SIZED_BY_COUNTS = _words("""
     empty full integers linspace ndindex normal ones rand randint randn random standard_normal
     uniform zeros
 """)
 _RESIZING = _words("array_split choice diff permutation repeat round split tile")  # an array
-_SQUARED_BY_INTEGERS = _words("eye identity tri")
+_SQUARED_BY_COUNTS = _words("eye identity tri")
 _IN_SYMPY = _words("""
     Abs Integer Matrix Max Min Rational ceiling cos dot exp floor log multiply_elementwise sin sqrt
     tanh
@@ -74,13 +75,14 @@ def of_call(function: Any, given: list[Any], sizes: list[int]) -> float:
         return sum(sizes)
     if name in _SQUARES:
         return max(sizes, default=0) ** 2
-    if name in _SIZED_BY_INTEGERS:
-        return math.prod(sizes) * _product_of_integers(given)
+    if name in _SIZED_BY_COUNTS:
+        return math.prod(sizes) * _product_of_counts(given)
     if name in _RESIZING:
         counts = given[1:] if given and isinstance(given[0], np.ndarray | list) else given
-        return math.prod(sizes) * _product_of_integers(counts)
-    if name in _SQUARED_BY_INTEGERS:
-        return _product_of_integers(given) ** 2
+        each = _ENTRIES_OF_A_PIECE if "split" in name else math.prod(sizes)
+        return each * _product_of_counts(counts)
+    if name in _SQUARED_BY_COUNTS:
+        return _product_of_counts(given) ** 2
     if name == "arange":
         lengths = [abs(float(number)) for number in _numbers(given) if number]
         return 2 * max(lengths, default=0) / min([1.0, *lengths])
@@ -101,7 +103,7 @@ def of_operator(name: str, left: Any, right: Any, sizes: list[int]) -> float:
     if name == "mul":
         for items, times in [(left, right), (right, left)]:
             if isinstance(items, list | tuple | str | deque):
-                return math.prod(sizes) * _product_of_integers(times)
+                return math.prod(sizes) * _product_of_counts(times)
     return math.prod(sizes) if name == "matmul" else _broadcast([left, right], sizes)
 
 
@@ -165,6 +167,6 @@ def _numbers(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _product_of_integers(value: Any) -> float:
-    integers = (each for each in _numbers(value) if isinstance(each, int | np.integer))
-    return math.prod(max(1.0, abs(float(each))) for each in integers)
+def _product_of_counts(value: Any) -> float:
+    """A float may be a count too: `array_split` rounds one."""
+    return math.prod(max(1.0, abs(float(n))) for n in _numbers(value) if math.isfinite(n))
