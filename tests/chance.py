@@ -83,7 +83,7 @@ def neighbours(answer):
         for change in search.changes(fenced):
             if len(change) == 1:
                 (edit,) = change
-                place = ast.unparse(edit.marked or edit.old)[:60]
+                place = ast.unparse(edit.place)[:60]
                 yield f"{place}: {edit.advice} {edit.kind}", fenced.edited(change)
 
 

@@ -110,8 +110,9 @@ def _explained(
         raised_at = failure.line.partition("\n")[0]
         if raised_at not in found.lines.splitlines():
             failure.raised_at = raised_at
-        # That change mends everything, so a guess at a second slip was only a likeness.
-        return replace(failure, also=[found.advice], line=found.lines, hint=None)
+        # That change mends everything, so a part that matched a mistake did so by chance.
+        facts = [each for each in failure.also if each.template not in exercise.messages]
+        return replace(failure, also=[*facts, found.advice], line=found.lines, hint=None)
     return nudged[0].failure(nudged[1]) if nudged else failure
 
 

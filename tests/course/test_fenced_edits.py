@@ -23,6 +23,10 @@ SPARE_BYTES = 200 * 2**20
 SECONDS_OF_A_HANG = 120
 
 
+def never_right(*arguments):
+    raise TypeError
+
+
 def every_edit(chapter):
     """Even those that the search would leave out once it had used up its steps."""
     import faulthandler
@@ -42,6 +46,8 @@ def every_edit(chapter):
             if not (answer := FencedAnswer.of(entry.answer)):
                 continue
             progress = experiments.progress_on(exercises[entry.exercise].test, answer)
+            if progress(never_right) == search.PASSES:
+                continue  # Its first case is too large for the fence, so no edit is ever run.
             faulthandler.dump_traceback_later(SECONDS_OF_A_HANG, exit=True, file=sys.__stderr__)
             for change in search.changes(answer):
                 began = time.process_time()

@@ -147,6 +147,11 @@ def syntax_error(tiny):
     return tiny.work(total="def total(x)\n    return 4", half=WRONG["half"])
 
 
+def constant_set_by_a_call(tiny):
+    prepare = "def prepare():\n    global TWO\n    TWO = 2\nprepare()\n"
+    return tiny.work(double=prepare + "def double(x):\n    return TWO * x")
+
+
 def untouched(tiny):
     return tiny.release
 
@@ -167,6 +172,7 @@ SCORES = {
     magics_above_answers: 7,
     kernel_killed_below_an_answer: 7,
     stubborn_loop: 7,
+    constant_set_by_a_call: 7,
     answer_hangs: 5,
     answer_kills_the_kernel: 5,
     answer_exhausts_memory: 6,

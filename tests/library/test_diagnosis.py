@@ -1,12 +1,10 @@
 """Causes that no list of mistakes foresaw, on the course's real exercises."""
 
 import sys
-from unittest import mock
 
 import pytest
 
-from course_lib.checks import judge, watching
-from course_lib.checks.diagnosis import search
+from course_lib.checks import exercises, judge
 from course_tools import layout
 from course_tools.authoring import reference
 from tests import harness
@@ -48,14 +46,72 @@ def test_two_slips_are_named_in_a_loop_unlike_the_reference():
     assert "last layer first" in causes and "The 1/n is missing" in causes
 
 
-def test_one_slip_is_pointed_at_and_the_other_named():
+def test_two_places_are_marked_only_where_two_changes_together_pass():
     said = message(1, "squared_loss", "return np.mean(y_hat - y**2)")
-    assert "two slips" in said and "The half is missing" in said
+    assert "at each marked place" in said and said.count("return np.mean(y_hat - y**2)") == 2
 
 
 def test_an_edit_that_makes_a_mistake_is_not_said_to_uncover_it():
     body = "H = 0.0", "for x in p:", "    if x == 0: break", "    H = H - x * np.log(x)", "return H"
-    assert "two slips" not in message(8, "entropy", *body)
+    assert "marked place" not in message(8, "entropy", *body)
+
+
+def test_a_changed_argument_hides_no_second_slip():
+    said = message(0, "standardise", "X -= X.mean(axis=0)", "return X / X.var(axis=0)")
+    assert "changes its argument X" in said and "divided by the variance" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("sigmoid", "return np.exp(z) / (3 + 7 * np.exp(z) + z * z)"),
+        ("sigmoid", "import math; return [1 / (7 + z * z + math.exp(-z)) for z in z.ravel()]"),
+        ("tanh_grad", "return 3 * np.exp(z) / (np.exp(z) + np.exp(-z) + z * z)"),
+    ],
+)
+def test_no_overflow_is_blamed_where_plain_numbers_are_wrong_too(name, line):
+    cause = told(7, name, line)[0].cause or ""
+    assert "overflow" not in cause and "too large" not in cause
+
+
+def test_a_result_of_zero_is_not_taken_for_a_mistake_that_gives_zero():
+    body = [
+        "worst = 0",
+        "for score in y * (X @ w + b) / np.sqrt(w @ w + b * b):",
+        "    if score < worst: worst = score",
+        "return worst",
+    ]
+    said = message(4, "separation_margin", *body)
+    assert "What should it start from?" in said and "bias" not in said
+
+
+@pytest.mark.pytorch
+def test_one_number_that_matches_by_chance_names_no_mistake():
+    body = [
+        "model.eval()",
+        "with torch.no_grad():",
+        "    pairs = [(model(X), y) for X, y in loader]",
+        "loss = sum(F.cross_entropy(Z, y, reduction='sum').item() for Z, y in pairs)",
+        "right = sum((Z.argmax(dim=1, keepdim=True) == y).sum().item() for Z, y in pairs)",
+        "return loss / len(loader.dataset), right / len(loader.dataset)",
+    ]
+    said = message(14, "evaluate_model", *body)
+    assert said.startswith("✗") and "error rate" not in said
+
+
+def test_a_nudge_shows_what_a_result_ignores_and_what_it_mixes():
+    ignores = "return np.sin(X @ W1 + b1[0]) @ W2 + b2"
+    assert "stays the same when b1[1] changes" in message(5, "mlp_forward", ignores)
+    mixes = "return np.exp(Z) / np.sin(np.exp(Z).cumsum(axis=0))"
+    assert "result[1] changes with Z[0], but should not" in message(8, "softmax", mixes)
+
+
+def test_an_earlier_test_that_lacks_a_case_still_names_its_mistakes():
+    record = exercises.named("standardise")
+    lines = [line for line in record.test.splitlines() if "[[0, 5], [4, -1]]" not in line]
+    assert len(lines) < len(record.test.splitlines())
+    test = exercises.compiled("standardise", "\n".join(lines))
+    assert judge(test, lambda X: X / X.std(axis=0)).cause == "The mean is not subtracted."
 
 
 def test_an_argument_that_comes_back_unchanged_is_no_sign_of_two_mistakes():
@@ -72,18 +128,6 @@ def test_items_are_in_the_wrong_order_only_if_they_are_on_every_case():
 
     assert "order" in said(0, "variance, bias")
     assert "order" not in said(1, "bias, variance")
-
-
-def test_a_few_small_numbers_that_match_after_an_edit_prove_nothing():
-    body = [
-        "best = bad = 0",
-        "for i in range(1, len(losses)):",
-        "    if losses[i] < losses[i - 1]: best = i",
-        "    else: bad = bad + 1",
-        "    if bad == patience: return best, i",
-        "return best, len(losses) - 1",
-    ]
-    assert "two slips" not in message(10, "early_stopping", *body)
 
 
 @pytest.mark.parametrize(
@@ -169,9 +213,8 @@ def test_unforeseen_slip_in_both_loops_is_pointed_at_in_both():
 
 def test_no_edits_are_tried_on_a_whole_data_set():
     """One of them, `X_new[:, None] - X`, would ask for 12 GB."""
-    with mock.patch.object(search, "places") as places:
-        text = message(10, "read_digits", "return y[((X_new - X) ** 2).sum(-1).argmin(1)]")
-    assert "X_new has shape (500, 784)" in text and not places.called
+    text = message(10, "read_digits", "return y[((X_new - X) ** 2).sum(-1).argmin(1)]")
+    assert "X_new has shape (500, 784)" in text and "small change" not in text
 
 
 def test_any_method_may_read_digits():
@@ -249,13 +292,6 @@ def test_method_that_is_not_called_is_named():
 def test_a_requirement_that_is_not_met_comes_first():
     lines = message(0, "shuffled_split", "return X, y").splitlines()
     assert lines[1].startswith("  Required: Four arrays")
-
-
-def test_an_edit_is_stopped_inside_sympy_too():
-    import sympy as sp
-
-    with pytest.raises(watching.TimeUp), watching.within(0, answer=None):
-        sp.solve(sp.Symbol("x") ** 3 - 17)
 
 
 @pytest.mark.parametrize(

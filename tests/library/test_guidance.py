@@ -75,6 +75,18 @@ def test_hints_come_one_at_a_time_and_then_lead_to_the_worked_answer(run):
     assert "solutions/01_linear_regression.py" in run('course_lib.hint("predict")')
 
 
+def test_an_answer_stands_for_its_name(run):
+    run(PREDICT, "predict")
+    assert "Hint 1 of" in run("course_lib.hint(predict)")
+    assert run("course_lib.check(predict)") == "✓ predict passes.\n"
+
+
+def test_an_old_python_is_told_which_one_is_needed():
+    script = "import sys; sys.version_info = (3, 9, 6); import course_lib"
+    done = subprocess.run([sys.executable, "-X", "utf8", "-c", script], capture_output=True)
+    assert b"needs Python 3.11 or newer" in done.stderr
+
+
 def test_misspelt_name_is_offered_the_nearest(run):
     assert "such as 'predict'" in run('course_lib.hint("predcit")')
 

@@ -44,6 +44,7 @@ def test_each_cell_that_cannot_run_shows_one_sentence_in_its_language():
     (sentence,) = {line for lines in shown for line in lines}
     checks = path.read_text(encoding="utf-8").count("course_lib.check(")
     assert sentence.startswith("本章需要 PyTorch") and len(shown) > checks > 0
+    assert "%pip install torch" in sentence
 
 
 def test_build_needs_it_only_to_record_a_change(monkeypatch):

@@ -14,7 +14,7 @@ RIGHT = FORCE + "return -k * x - c * v"
 
 
 def prepared(code, exercise="spring_force", **answers):
-    cells = [{"name": "setup", "source": SETUP, "is_given": True}]
+    cells = [{"name": "setup", "source": SETUP}]
     cells += [{"name": name, "source": source} for name, source in answers.items()]
     cells.append({"name": exercise or "scratch", "source": code})
     return Run(json.dumps({"lang": "en", "cells": cells, "exercise": exercise}))
@@ -35,12 +35,12 @@ def test_an_answer_has_what_it_uses_from_above_and_nothing_else_runs():
         unused="raise SystemExit",
         third="print('not mine')\ndef pull(x, k):\n    return minus(k * x)",
     )
-    assert (result["kind"], result["broken"], result["printed"]) == ("passed", [], "")
+    assert (result["kind"], result["printed"]) == ("passed", "")
 
 
 def test_an_earlier_answer_that_cannot_run_is_named():
     result = run(FORCE + "return pull(x)", pull="def pull(x)\n    return x")
-    assert (result["kind"], result["broken"]) == ("error", ["pull"])
+    assert result["kind"] == "error" and "uses pull, whose own code" in result["rows"][-1]["text"]
 
 
 def test_nothing_is_left_from_the_last_run():
@@ -68,7 +68,7 @@ def test_prints_show_once_whether_the_answer_passes_or_not():
     passing = run(FORCE + "print('here')\n    return -k * x - c * v")
     failing = run(FORCE + "print('here')\n    return x")
     assert passing["printed"].startswith("here\n")
-    assert "You printed: here" in failing["message"]
+    assert [row["text"] for row in failing["rows"] if row["kind"] == "printed"] == ["here"]
     assert failing["printed"] == ""
 
 

@@ -1,11 +1,13 @@
 import os
+from pathlib import Path
 
 import nbformat
+import pytest
 from typer.testing import CliRunner
 
 from course_tools import layout
 from course_tools.cli import app
-from course_tools.student.workspace import Workspace
+from course_tools.student.workspace import Workspace, usual_folder
 from course_tools.submission.reading import read_notebook
 from course_tools.submission.stamps import add_stamps
 
@@ -57,6 +59,16 @@ def test_it_opens_the_first_chapter_and_then_the_one_last_worked_on(tmp_path):
         rewrite(tmp_path / name, b"raise NotImplementedError()", b"return 1")
         os.utime(tmp_path / name, (0, 10**9 + day * 86400))
     assert Workspace(tmp_path).chapter_to_open() == NOTEBOOK
+
+
+@pytest.mark.parametrize("name", ["my-course", "elsewhere"])
+def test_starting_inside_the_folder_makes_no_second_one(tmp_path, monkeypatch, name):
+    start(tmp_path / name)
+    monkeypatch.chdir(tmp_path / name)
+    assert CliRunner().invoke(app, ["start", "--no-lab"]).output == "Nothing was changed.\n"
+    assert not Path("my-course").exists()
+    Path("my-course").mkdir()  # as an earlier release left it
+    assert usual_folder() == Path()
 
 
 def test_chinese_edition(tmp_path):

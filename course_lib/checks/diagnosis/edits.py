@@ -3,6 +3,7 @@
 import ast
 import copy
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -21,6 +22,8 @@ _EXTRA = Text("Is all of it needed?")
 _MISSING = Text("Something is missing from it.")
 _SIGN = Text("Look at the sign.")
 _COUNT = Text("Count carefully: where does it start, and where does it end?")
+_FIXED = Text("Should that be a fixed number?")
+_UNCHANGED = Text("Should it change as the loop goes on?")
 _START = Text("What should it start from?")
 _ONE_ROW = Text("Multiplying a list does not copy what is in it, so all the rows are one list.")
 _PLACE = Text("Should it be inside the loop or outside it?")
@@ -32,7 +35,7 @@ _OPERATORS: dict[type, list[type]] = {
     ast.BitOr: [ast.BitAnd], ast.Lt: [ast.LtE, ast.Gt, ast.GtE], ast.LtE: [ast.Lt, ast.GtE, ast.Gt],
     ast.Gt: [ast.GtE, ast.Lt, ast.LtE], ast.GtE: [ast.Gt, ast.LtE, ast.Lt],
     ast.Eq: [ast.NotEq, ast.GtE, ast.LtE], ast.NotEq: [ast.Eq], ast.In: [ast.NotIn],
-    ast.NotIn: [ast.In],
+    ast.NotIn: [ast.In], ast.Is: [ast.Eq], ast.IsNot: [ast.NotEq],
 }  # fmt: skip
 _CONFUSED = [
     "sum mean", "max min maximum minimum", "max argmax", "min argmin", "argmax argmin", "any all",
@@ -45,6 +48,7 @@ _ON_A_VALUE = [
     "_ / 2", "2 * _", "1 - _", "1 / _", "abs(_)", "lib.sqrt(_)", "lib.log(_)", "lib.exp(_)",
     "lib.sum(_)", "lib.mean(_)", "_.sum(0)", "_.sum(1)", "_.copy()", "_[::-1]",
 ]  # fmt: skip
+_FOR_A_NUMBER = ["{}", "1 - {}", "len({})"]
 _WITH_AN_ARGUMENT = ["_ / len(v)", "_ * len(v)", "_ * v", "_ / v", "_ + v", "_ - v"]
 
 
@@ -56,6 +60,10 @@ class Edit:
     kind: str = ""  # Edits of one kind are also tried in pairs, as a slip is often made twice.
     marked: Any = None  # the node to point at, if not `old`
     is_habit: bool = False  # so often made twice that its pairs do not wait for the other edits
+
+    @property
+    def place(self) -> Any:
+        return self.marked or self.old
 
 
 def edits(function: ast.FunctionDef, library: str) -> Iterator[Edit]:
@@ -78,6 +86,10 @@ def edits(function: ast.FunctionDef, library: str) -> Iterator[Edit]:
         yield from _other_starts(node)
         yield from _rewrites(node)
     yield from _moves(function)
+    yield from _missing_updates(function)
+    # A variable that is seldom read is the likeliest to have been meant.
+    reads = Counter(node.id for node in values if isinstance(node, ast.Name))
+    yield from _other_names(values, variables, [name for name in variables if reads[name] < 2])
     for end in _loop_ends(nodes):
         for shift in ("_ + 1", "_ - 1"):
             yield replace(_wrapped(end, shift, _COUNT), kind=f"end {shift}", is_habit=True)
@@ -90,10 +102,11 @@ def edits(function: ast.FunctionDef, library: str) -> Iterator[Edit]:
             first=arguments[first], second=arguments[second],
         )  # fmt: skip
         yield Edit(function.args, signature, roles, marked=function.args.args[first])
-    for node in values:
-        if isinstance(node, ast.Name) and node.id in variables:
-            for name in (name for name in variables if name != node.id):
-                yield Edit(node, _but(node, id=name), _NAME, f"{node.id} {name}")
+    yield from _other_names(values, variables, [name for name in variables if reads[name] >= 2])
+    for node in nodes:
+        if isinstance(node, ast.Constant) and node.value not in (0, 1, 2, None):
+            for text in (form.format(name) for name in arguments for form in _FOR_A_NUMBER):
+                yield _wrapped(node, text, _FIXED)
     for template, advice in _ANYWHERE.items():
         yield from (
             _wrapped(n, template, advice) for n in values if not isinstance(n, ast.Constant)
@@ -105,6 +118,13 @@ def edits(function: ast.FunctionDef, library: str) -> Iterator[Edit]:
         for template in _WITH_AN_ARGUMENT:
             for name in arguments:
                 yield from (_wrapped(n, template.replace("v", name), _MISSING) for n in group)
+
+
+def _other_names(values: list[Any], variables: list[str], meant: list[str]) -> Iterator[Edit]:
+    for name in meant:
+        for node in values:
+            if isinstance(node, ast.Name) and node.id in variables and node.id != name:
+                yield Edit(node, _but(node, id=name), _NAME, f"{node.id} {name}")
 
 
 def _is_read(node: ast.AST) -> bool:
@@ -246,8 +266,32 @@ def _moves(function: ast.FunctionDef) -> Iterator[Edit]:
                 (inside[-1], [*before, _but(loop, body=inside[:-1]), inside[-1], *after]),
                 (inside[0], [*before, inside[0], _but(loop, body=inside[1:]), *after]),
             ]
-            for last in before[-1:]:
-                moves.append((last, [*before[:-1], _but(loop, body=[last, *inside]), *after]))
+            for start in (each for each in before if isinstance(each, ast.Assign)):
+                others = [each for each in before if each is not start]
+                moves.append((start, [*others, _but(loop, body=[start, *inside]), *after]))
             for first in after[:1]:
                 moves.append((first, [*before, _but(loop, body=[*inside, first]), *after[1:]]))
             yield from (Edit(block, _but(block, body=new), _PLACE, marked=m) for m, new in moves)
+
+
+def _missing_updates(function: ast.FunctionDef) -> Iterator[Edit]:
+    """A "best so far" or a "previous" that is set before a loop, and never again."""
+    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    stores = Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
+    for start in function.body:
+        match start:
+            case ast.Assign([ast.Name(name) as variable]) if stores[name] == 1:
+                for block, value in _updates_of(name, function):
+                    body = [*block.body, ast.Assign([variable], value)]
+                    yield Edit(block, _but(block, body=body), _UNCHANGED, marked=start)
+
+
+def _updates_of(name: str, function: ast.FunctionDef) -> Iterator[tuple[Any, ast.expr]]:
+    for block in ast.walk(function):
+        match block:
+            case ast.If(ast.Compare(ast.Name(id=compared), _, [other])) if compared == name:
+                yield block, other
+            case ast.If(ast.Compare(other, _, [ast.Name(id=compared)])) if compared == name:
+                yield block, other
+            case ast.For(ast.Name(item)):
+                yield block, ast.Name(item, ast.Load())

@@ -24,6 +24,11 @@ from course_lib.checks.diagnosis import growth
 MOST_ENTRIES = 20_000  # in any one value
 _NAME = "fence here"  # No variable of the student's can have a space in its name.
 _FLOATS = float, np.float64
+NO_PYTHON = (
+    SyntaxError,
+    ValueError,
+    RecursionError,
+)  # what a rewritten tree may fail to compile with
 _ENTRIES_A_STEP = 100
 _STEPS_IN_SYMPY = 60
 _MOST_CALLS_IN_SYMPY = 100_000  # for one operation
@@ -137,6 +142,9 @@ class _Indexed:
     def __setitem__(self, index: Any, value: Any) -> None:
         self.whole[self._allowed(index)] = self.fence.small(value)
 
+    def __delitem__(self, index: Any) -> None:
+        del self.whole[self._allowed(index)]
+
     def _allowed(self, index: Any) -> Any:
         self.fence._allow(growth.of_indexing(self.whole, self.fence.small(index)))
         return index
@@ -209,7 +217,7 @@ def _ask(method: str, *arguments: Any, keywords: Any = ()) -> ast.Call:
 
 
 def _placed(node: Any) -> Any:
-    node.lineno = node.col_offset = 1
+    node.lineno = node.end_lineno = node.col_offset = node.end_col_offset = 1
     return node
 
 
@@ -234,7 +242,8 @@ class Surroundings:
             if isinstance(value, FunctionType) and value.__globals__ is notebook:
                 tree = student_code.definition(value.__code__)
                 if tree and not value.__closure__:
-                    self._functions[name] = value, self.rewriter.function(tree, {})
+                    with suppress(*NO_PYTHON):
+                        self._functions[name] = value, self.rewriter.function(tree, {})
             elif callable(value) or isinstance(value, ModuleType):
                 self._shared[name] = value
             elif values.size(value, MOST_ENTRIES) <= MOST_ENTRIES:

@@ -32,7 +32,8 @@ _NO_LARGER = _words("""
     median min moveaxis ndim next nonzero norm ones_like pop popleft prod ptp ravel remove reshape
     reverse reversed roll set setdefault setdiff1d shape shuffle size sort sorted squeeze stack std
     sum swapaxes tolist trace transpose tuple unique update values var vstack zeros_like zip
-    add amax amin argwhere det inv range slice sliding_window_view unravel_index ValueError
+    add amax amin argwhere det inv broadcast_to delete divmod gradient ndenumerate rot90
+    range slice sliding_window_view unravel_index ValueError
 """)
 _ELEMENTWISE = _words("allclose clip isclose where")
 _PRODUCTS = _words(
@@ -40,8 +41,8 @@ _PRODUCTS = _words(
 )
 _SQUARES = _words("diag eigvals eigvalsh lstsq pinv tril triu")
 _SIZED_BY_COUNTS = _words("""
-    empty full integers linspace ndindex normal ones rand randint randn random standard_normal
-    uniform zeros
+    binomial empty full integers linspace ndindex normal ones rand randint randn random
+    standard_normal uniform zeros
 """)
 _RESIZING = _words("array_split choice diff permutation repeat round split tile")  # an array
 _SQUARED_BY_COUNTS = _words("eye identity tri")
@@ -108,6 +109,9 @@ def of_operator(name: str, left: Any, right: Any, sizes: list[int]) -> float:
 
 
 def of_indexing(whole: Any, index: Any) -> float:
+    if whole is np.c_ or whole is np.r_:
+        parts = index if isinstance(index, tuple) else [index]
+        return math.inf if any(isinstance(part, slice) for part in parts) else 1
     if not isinstance(whole, np.ndarray):
         return 1 if is_data(whole) else math.inf  # np.mgrid[:n, :n] makes an array.
     parts = index if isinstance(index, tuple) else [index]

@@ -1,8 +1,9 @@
 """Try small edits of the student's own code, and point at the place where one makes it pass."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import combinations, islice
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from course_lib.checks import student_code
@@ -14,7 +15,7 @@ MOST_EDITS = 500
 # The few edits that come closest are each tried with a second one.
 MOST_HALVES, MOST_SECOND_EDITS = 3, 150
 # In the fence's steps. An answer with long loops, or in SymPy, gets fewer edits.
-MOST_STEPS, MOST_STEPS_WITH_HALVES = 180_000, 280_000
+MOST_STEPS, MOST_STEPS_WITH_HALVES = 135_000, 200_000
 
 Change = tuple[Edit, ...]
 PASSES, BROKEN = float("inf"), -1.0
@@ -26,7 +27,7 @@ class Found(NamedTuple):
 
 
 def places(answer: FencedAnswer, progress: Callable[[Any], float], may_pair: bool) -> Found | None:
-    """`progress` says how far a function gets through the small cases, from `BROKEN` to `PASSES`."""
+    """`progress` says how far a function gets on the small cases, from `BROKEN` to `PASSES`."""
     start = progress(answer.edited(()))
     if start == PASSES:  # The fault shows only on a case that is too large to try edits on.
         return None
@@ -37,6 +38,8 @@ def places(answer: FencedAnswer, progress: Callable[[Any], float], may_pair: boo
         tried.append((progress(answer.edited(change)), change))
         if tried[-1][0] == PASSES:
             return _found(change, answer)
+    # Arguments that change roles can undo almost any other edit, and prove nothing in a pair.
+    tried = [each for each in tried if not isinstance(each[1][0].old, ast.arguments)]
     singles = [change[0] for reached, change in tried if reached > BROKEN and not change[1:]]
     closest = sorted(tried, key=lambda each: -each[0])[: MOST_HALVES * may_pair]
     for first in (change[0] for reached, change in closest if reached > start and not change[1:]):
@@ -49,27 +52,28 @@ def places(answer: FencedAnswer, progress: Callable[[Any], float], may_pair: boo
 
 
 def changes(answer: FencedAnswer) -> Iterator[Change]:
-    return islice(_all_changes(answer), MOST_EDITS)
+    """The answer and its helpers take turns."""
+    turns = zip_longest(*(_changes_of(tree, answer.library) for tree in answer.trees.values()))
+    return islice(filter(None, chain.from_iterable(turns)), MOST_EDITS)
 
 
-def _all_changes(answer: FencedAnswer) -> Iterator[Change]:
+def _changes_of(function: ast.FunctionDef, library: str) -> Iterator[Change]:
     by_kind: dict[str, list[Edit]] = defaultdict(list)
-    for edit in edits(answer.tree, answer.library):
+    far_apart = []
+    for edit in edits(function, library):
         yield (edit,)
-        if edit.is_habit:
-            yield from ((earlier, edit) for earlier in by_kind[edit.kind])
-        if edit.kind:
-            by_kind[edit.kind].append(edit)
-    for alike in sorted(by_kind.values(), key=len):
-        yield from combinations(alike, 2)
+        for earlier in by_kind[edit.kind] if edit.kind else ():
+            if edit.is_habit or earlier.place.lineno == edit.place.lineno:
+                yield earlier, edit
+            else:
+                far_apart.append((earlier, edit))
+        by_kind[edit.kind].append(edit)
+    yield from sorted(far_apart, key=lambda pair: len(by_kind[pair[0].kind]))
 
 
 def _found(change: Change, answer: FencedAnswer) -> Found:
-    def place(edit: Edit) -> Any:
-        return edit.marked or edit.old
-
-    first, *others = sorted(change, key=lambda e: (place(e).lineno, place(e).col_offset))
-    lines = "\n".join(student_code.underlined(answer.file, place(e)) for e in [first, *others])
+    first, *others = sorted(change, key=lambda e: (e.place.lineno, e.place.col_offset))
+    lines = "\n".join(student_code.underlined(answer.file, e.place) for e in [first, *others])
     if not others:
         told = Text("One small change at the marked place puts the small cases right.")
     elif first.kind and first.kind == others[0].kind:

@@ -24,12 +24,12 @@ def never_summed(y_hat, y, sigma):
     return np.log(2 * np.pi * sigma**2) / 2 + (y - y_hat) ** 2 / (2 * sigma**2)
 
 
-@wrong("gaussian_nll", says=None)
+@wrong("gaussian_nll", says="both marked places")
 def residual_not_squared(y_hat, y, sigma):
     return np.sum(np.log(2 * np.pi * sigma**2) / 2 + np.abs(y - y_hat) / (2 * sigma))
 
 
-@wrong("gaussian_nll", says=None)
+@wrong("gaussian_nll", says="One small change")
 def variance_padded(y_hat, y, sigma):
     return np.sum(never_summed(y_hat, y, np.sqrt(sigma**2 + 1e-12)))
 

@@ -210,7 +210,7 @@ def later_tie(f, descend, starts):
     return min(map(descend, starts[::-1]), key=f)
 
 
-@wrong("best_of_restarts", says=None)
+@wrong("best_of_restarts", says="One small change")
 def heights_in_an_integer_array(f, descend, starts):
     heights = np.full(len(starts), 0)
     for i, start in enumerate(starts):

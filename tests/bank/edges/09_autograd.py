@@ -313,7 +313,7 @@ def shifted_by_first_logit(grad, Z):
     return grad[:, None] * powers / powers.sum(axis=1, keepdims=True)
 
 
-@wrong("backpropagate", says=None)
+@wrong("backpropagate", says="One small change")
 def at_most_two_inputs(order):
     grads = {node: np.zeros(node.value.shape) for node in order}
     grads[order[-1]] += 1

@@ -77,14 +77,14 @@ def _summed(deltas, X, H):
     return X.T @ deltas, H[:-1].T @ deltas[1:], deltas.sum(axis=0)
 
 
-@wrong("elman_backward", says=None)
+@wrong("elman_backward", says="One small change")
 def truncated_to_five_steps(dH, X, H, W):
     deltas = _swept(dH, 1 - H**2, W)
     deltas[:-5] = 0
     return _summed(deltas, X, H)
 
 
-@wrong("elman_backward", says=None)
+@wrong("elman_backward", says="One small change")
 def carried_error_clipped(dH, X, H, W):
     return _summed(_swept(dH, 1 - H**2, W, limit=5), X, H)
 
