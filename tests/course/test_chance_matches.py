@@ -12,6 +12,15 @@ MOST_NEIGHBOURS_OF_A_FORMULA = 150
 # Other forms of the same mistake: they differ from the recorded one on some hidden case, but the
 # message is true of them.
 TRUE_ALL_THE_SAME = {
+    "train_perceptron": ("Training ends after one epoch",),  # the return or the flag is misplaced
+    "train_network": ("Only the first batch",),  # the range of batches is too short
+    "softmax": ("The exponent has the wrong sign",),  # and so has the shift
+    "entropy": ("The terms are averaged",),  # over the impossible outcomes too
+    "kl_divergence": ("p and q have changed places",),  # in the test for zeros too
+    "unbroadcast": ("The copies are averaged", "Axes that broadcasting added"),  # on some axes
+    "layer_norm": ("The statistics lose their axis",),  # one of the two
+    "layer_norm_backward": ("dgamma and dbeta are not summed",),  # over the last of those axes
+    "attention_backward": ("dV sums over the keys", "dK sums over the keys"),  # other axes swapped
 }  # fmt: skip
 
 
