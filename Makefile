@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: start setup test lint proofs mutants edits example site
+.PHONY: start setup test lint proofs mutants example site
 
 start: setup  ## Open the course in JupyterLab; ARGS="--lang zh" for the Chinese edition
 	$(BIN)/nncourse start $(ARGS)
@@ -29,9 +29,6 @@ proofs: setup  ## Mutants, other seeds, the whole site and the installed wheel
 
 mutants: setup
 	$(PYTEST) tests/course/test_mutants.py
-
-edits: setup  ## Every edit that a check may try, on every answer in the bank
-	EVERY_EDIT=1 $(PYTEST) -rP tests/course/test_fenced_edits.py
 
 example: setup  ## A week of a class of four, from handout to upload
 	$(BIN)/python scripts/example_class.py build/example-class

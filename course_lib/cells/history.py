@@ -23,7 +23,7 @@ class History:
         earlier = filter(None, shell.history_manager.input_hist_raw)
         self._cells = {source: Cell("", source, may_be_gone=True) for source in earlier}
         self._file = Path(os.environ.get("JPY_SESSION_NAME", ""))
-        self._saved_at = self._time_of_saving()
+        self._saved_at: int | None = None
 
     @property
     def cells(self) -> Cells:
@@ -69,13 +69,13 @@ class History:
         with suppress(OSError, ValueError, KeyError, TypeError):
             saved = json.loads(self._file.read_bytes())["cells"]
             code = {c["id"]: "".join(c["source"]) for c in saved if c["cell_type"] == "code"}
-            for key, cell in list(self._cells.items()):
-                if cell.may_be_gone or "setup" not in code.keys() & self._cells.keys():
-                    continue
-                if key in code:
-                    self._cells[key] = cell._replace(source=code[key])
-                else:
-                    del self._cells[key]
+            if "setup" in code and "setup" in self._cells:  # The file and the kernel share ids.
+                kept = {key: cell for key, cell in self._cells.items() if cell.may_be_gone}
+                self._cells = kept | {
+                    key: Cell(key, source)
+                    for key, source in code.items()
+                    if key in self._cells or not source.strip()
+                }
 
     def _let_run_all_go_on(self, result: Any) -> None:
         """The error has been shown. Grading goes on past it, and so should a chapter's Run All."""

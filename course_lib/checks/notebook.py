@@ -93,7 +93,7 @@ def _show(name: str, namespace: Namespace) -> Verdict:
             from IPython.display import Math, display
 
             display(Math(verdict.latex))
-    out_of_date.add_note("check", partial(basis, name, namespace))
+    out_of_date.add_note("check", partial(basis, name, namespace), is_tick=verdict.passed)
     if not verdict.passed:
         raise CheckFailed(verdict) from None
     return verdict

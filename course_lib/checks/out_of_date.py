@@ -14,7 +14,7 @@ from course_lib.i18n import Text
 _DIRTY = ".jp-CodeCell.jp-mod-dirty"
 # JupyterLab never sends an empty cell to the kernel. An answer stands between its task and check.
 _EMPTIED = ".jp-MarkdownCell + .jp-CodeCell:has(.cm-line:only-child > br:only-child)"
-_CHECK = ".jp-CodeCell:has(.of-check)"
+_PASSED = ".jp-CodeCell:has(.of-passed)"
 
 
 class _Note(NamedTuple):
@@ -44,7 +44,7 @@ _NOTES = {
                 "A cell has been changed or emptied since it ran, so this count would not be "
                 "true. Save, and choose Run ▸ Run All Cells."
             ),
-            f"{_DIRTY} ~ .jp-Cell, {_EMPTIED} + {_CHECK} ~ .jp-Cell",
+            f"{_DIRTY} ~ .jp-Cell, {_EMPTIED} + {_PASSED} ~ .jp-Cell",
         ),
     },
 }
@@ -61,7 +61,7 @@ class _Shown(NamedTuple):
 _shown: list[_Shown] = []
 
 
-def add_note(kind: str, basis: Callable[[], object]) -> None:
+def add_note(kind: str, basis: Callable[[], object], is_tick: bool = False) -> None:
     """Put a hidden note under a check's or the progress cell's output.
 
     `basis` gives whatever that output rests on.
@@ -71,20 +71,21 @@ def add_note(kind: str, basis: Callable[[], object]) -> None:
         return
     from IPython.display import display
 
-    handle = display({"text/html": _waiting(kind)}, raw=True, display_id=True)
+    handle = display({"text/html": _waiting(kind, is_tick)}, raw=True, display_id=True)
     _shown.append(_Shown(handle, basis, basis()))
     if _replace_outdated not in watched.after_each_cell:
         watched.after_each_cell.append(_replace_outdated)
 
 
-def _waiting(kind: str) -> str:
+def _waiting(kind: str, is_tick: bool) -> str:
     rules = [".jp-OutputArea-child:has(.verdict-note[hidden]) { display: none }"]
     for name, note in _NOTES[kind].items():
         area = f":is({note.shows_in}) .jp-OutputArea:has(.{name})"
         rules.append(f"{area} > .jp-OutputArea-child:has(.{name}) {{ display: flex }}")
         rules.append(f"{area} .{name} {{ display: block }}")
         rules += [f"{area} {_HIDE}"] * note.hides_verdict
-    notes = (_paragraph(f"of-{kind} {name}", n.text, "hidden") for name, n in _NOTES[kind].items())
+    mark = "of-passed" if is_tick else ""
+    notes = (_paragraph(f"{mark} {name}", n.text, "hidden") for name, n in _NOTES[kind].items())
     return f"<style>{' '.join(rules)}</style>{''.join(notes)}"
 
 

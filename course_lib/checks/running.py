@@ -1,7 +1,13 @@
 """Run a test on an answer."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    redirect_stderr,
+    redirect_stdout,
+    suppress,
+)
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +21,7 @@ from course_lib.checks.diagnosis.experiments import small_change, wrong_dependen
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
 from course_lib.checks.exercises import Exercise
 from course_lib.checks.isolation import standard_settings, without_notebook_variables
+from course_lib.checks.trials import Trial
 from course_lib.checks.verdict import Failure, Verdict
 from course_lib.i18n import Text, _
 
@@ -103,7 +110,16 @@ def _explained(
             name=name,
         )
         return replace(failure, cause=cause, also=failure.causes, needs=name)
-    if failure.is_explained or not (fenced := FencedAnswer.of(cases.answer)):
+    if not failure.is_explained:
+        with suppress(Exception):  # Code that cannot be experimented on still gets its verdict.
+            return _after_experiments(failure, test, cases.answer, trials, exercise)
+    return failure
+
+
+def _after_experiments(
+    failure: Failure, test: Test, answer: Any, trials: list[Trial], exercise: Exercise
+) -> Failure:
+    if not (fenced := FencedAnswer.of(answer)):
         return failure
     nudged = None if failure.causes else wrong_dependence(fenced, trials, exercise)
     if found := small_change(test, fenced, exercise, may_pair=not failure.causes):

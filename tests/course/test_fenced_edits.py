@@ -1,10 +1,8 @@
 """Every edit of every answer in the bank is harmless.
 
-Each chapter runs in a process whose memory is capped. `make proofs` tries one edit in five of each
-answer, and `make edits` tries them all.
+Each chapter runs in a process whose memory is capped. `pytest -rP` shows its figures.
 """
 
-import os
 import subprocess
 import sys
 import time
@@ -20,7 +18,6 @@ from tests import bank, harness
 
 pytestmark = [pytest.mark.proof, pytest.mark.skipif(sys.platform != "linux", reason="needs rlimit")]
 
-ONE_IN = "1" if os.environ.get("EVERY_EDIT") else "5"
 SPARE_BYTES = 200 * 2**20
 # One answer's edits take about half a second together.
 SECONDS_OF_A_HANG = 120
@@ -30,7 +27,7 @@ def never_right(*arguments):
     raise TypeError
 
 
-def try_edits(chapter, one_in):
+def try_edits(chapter):
     """Even those that the search would leave out once it had used up its steps."""
     import faulthandler
     import resource
@@ -45,14 +42,14 @@ def try_edits(chapter, one_in):
     resource.setrlimit(resource.RLIMIT_AS, (memory.vms + 4 * SPARE_BYTES,) * 2)
     at_start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     with quietly():
-        for number, entry in enumerate(bank.entries(chapter)):
+        for entry in bank.entries(chapter):
             if not (answer := FencedAnswer.of(entry.answer)):
                 continue
             progress = experiments.progress_on(exercises[entry.exercise].test, answer)
             if progress(never_right) == search.PASSES:
                 continue  # Its first case is too large for the fence, so no edit is ever run.
             faulthandler.dump_traceback_later(SECONDS_OF_A_HANG, exit=True, file=sys.__stderr__)
-            for change in list(search.changes(answer))[number % one_in :: one_in]:
+            for change in search.changes(answer):
                 began = time.process_time()
                 progress(answer.edited(change))
                 count, slowest = count + 1, max(slowest, (time.process_time() - began, str(entry)))
@@ -63,12 +60,11 @@ def try_edits(chapter, one_in):
 
 
 def test_no_edit_hangs_or_fills_the_memory(chapter):
-    command = [sys.executable, "-m", "tests.course.test_fenced_edits", ONE_IN, chapter]
+    command = [sys.executable, "-m", "tests.course.test_fenced_edits", chapter]
     done = subprocess.run(command, cwd=layout.ROOT, capture_output=True, text=True)
     print(done.stdout)
     assert done.returncode == 0, done.stderr
 
 
 if __name__ == "__main__":
-    one_in, chapter = sys.argv[1:]
-    try_edits(chapter, int(one_in))
+    try_edits(sys.argv[1])

@@ -179,9 +179,7 @@ def test_a_tick_goes_when_its_code_changes(browser, tmp_path, expect):
         on_screen(expect, run(page, "predict_test"), "Not attempted: the answer cell is empty.")
         on_screen(expect, run(page, "progress"), re.compile(r"^\s*A cell has been changed[^✓]*$"))
         page.evaluate("jupyterapp.commands.execute('docmanager:save')")
-        run(page, "predict_test")
-        type_in(page, "predict", "# later")
-        on_screen(expect, run_all(page), re.compile("0 of 13 points"))
+        on_screen(expect, run_all(page), re.compile("0 of 13 points.*Next: predict", re.DOTALL))
 
 
 def test_added_cells_are_read_as_the_grader_reads_them(browser, tmp_path, expect):
@@ -226,6 +224,9 @@ def test_run_all_resumes_a_half_done_chapter_the_next_day(browser, tmp_path, exp
         explorer = select(page, "explore_likelihood")
         expect(explorer.get_by_text("This is a saved picture")).to_be_visible()
         expect(explorer.get_by_text("model not found")).to_be_hidden()
+
+        tick = select(page, "predict_test").locator(".jp-OutputArea")
+        on_screen(expect, tick, "✓ predict passes.")
 
         progress = run_all(page)
         expect(progress).to_contain_text("4 of 13 points")

@@ -231,7 +231,7 @@ _BUILTINS = vars(builtins) | {"__import__": _already_imported}
 
 
 class Surroundings:
-    """The variables that some code uses. Each run gets its own copies, so the notebook is safe."""
+    """The variables that some code uses. Each run gets its own arrays, lists and dicts."""
 
     def __init__(self, names: dict[str, Any], notebook: dict[str, Any]) -> None:
         self.rewriter = Rewriter()
@@ -247,17 +247,16 @@ class Surroundings:
             elif callable(value) or isinstance(value, ModuleType):
                 self._shared[name] = value
             elif values.size(value, MOST_ENTRIES) <= MOST_ENTRIES:
-                with suppress(Exception):  # An open file, for one, cannot be copied.
-                    self._data[name] = copy.deepcopy(value)
+                self._data[name] = value
 
     def scope(self, fence: Fence, edited: dict[str, CodeType]) -> dict[str, Any]:
-        scope = self._shared | copy.deepcopy(self._data) | {_NAME: fence}
+        scope = self._shared | values.copied(self._data) | {_NAME: fence}
         for name, (function, code) in self._functions.items():
             scope[name] = _rebound(function, edited.get(name, code), scope)
         return scope
 
 
 def _rebound(function: FunctionType, code: CodeType, scope: dict[str, Any]) -> Callable[..., Any]:
-    twin = FunctionType(code, scope, function.__name__, copy.deepcopy(function.__defaults__))
-    twin.__kwdefaults__ = copy.deepcopy(function.__kwdefaults__)
+    twin = FunctionType(code, scope, function.__name__, values.copied(function.__defaults__))
+    twin.__kwdefaults__ = values.copied(function.__kwdefaults__)
     return twin
