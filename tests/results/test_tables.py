@@ -141,6 +141,14 @@ def test_an_empty_answer_is_not_a_mistake_to_teach_again():
     assert (exercise.unattempted, counted(exercise)) == (3, [("sign", 2)])
 
 
+def test_a_verdict_that_was_stored_as_one_text_is_shown_whole():
+    test = graded_cell("e0_test", "", grade=True)
+    message = "✗ e0 does not pass yet.\n  Expected: 1\n  Returned: 2"
+    kept = {"name": "e0", "passed": False, "message": message, "kind": "wrong", "returned": "2"}
+    test.metadata.nncourse = kept
+    assert (verdict_of(test).message, verdict_of(test).returned) == (message, "2")
+
+
 @pytest.mark.parametrize(
     "passed, of, percent", [(4, 6, 67), (1, 8, 13), (299, 300, 99), (1, 300, 1), (0, 3, 0)]
 )

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from course_lib.checks import student_code, tensors, values, watching
-from course_lib.checks.diagnosis.fence import Fence, Refused, Surroundings
+from course_lib.checks.diagnosis.fence import Fence, Refused
+from course_lib.checks.diagnosis.surroundings import Surroundings
 from course_lib.checks.diagnosis.torch_slips import NO_GRAD, torch_slip
 from course_lib.checks.diagnosis.usual_slips import USUAL_SLIPS, misfit
 from course_lib.checks.verdict import Failure
