@@ -17,7 +17,7 @@ _NOTEBOOKS_OWN_ID = re.compile(r"[\w-]{1,64}")
 class History:
     def __init__(self, shell: Any) -> None:
         self.shell = shell
-        self.is_at_the_keyboard = False  # An editor says which cell it runs. A script does not.
+        self.running = ""  # An editor says which cell it runs. A script does not.
         self.after_each_cell: list[Callable[[], None]] = []
         # These ran before `course_lib` was imported, such as imports above the set-up cell.
         earlier = filter(None, shell.history_manager.input_hist_raw)
@@ -46,7 +46,7 @@ class History:
     def _remember(self, info: Any) -> None:
         colab_id = self._request().get("colab", {}).get("cell_id")
         cell_id = f"colab:{colab_id}" if colab_id else getattr(info, "cell_id", None) or ""
-        self.is_at_the_keyboard = bool(cell_id)
+        self.running = cell_id
         for key in (info.raw_cell, cell_id):  # It moves to the end, as the latest.
             self._cells.pop(key, None)
         may_be_gone = not _NOTEBOOKS_OWN_ID.fullmatch(cell_id)

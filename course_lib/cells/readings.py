@@ -49,8 +49,8 @@ class Reading(NamedTuple):
         errors = {k: v for k, v in errors.items() if k not in early} | _failures(early, names)
         by_name = {name: error for each, error in errors.items() for name in each.sets}
         for name, home in self.homes.items():
-            if syntax_error := parsed(home.source).broken.get(name):
-                by_name[name] = syntax_error
+            if syntax_error := parsed(home.source).error:
+                by_name.setdefault(name, syntax_error)
         return names, {name: error for name, error in by_name.items() if name not in names}
 
 
@@ -180,4 +180,5 @@ def _is_scratch(cell: Cell, name: str) -> bool:
 
 def _is_demo_or_test(cell: Cell) -> bool:
     """Grading runs neither as the student left it, so no answer may rest on one."""
-    return re.search(r"^@course_lib\.(demo|check)", cell.source, re.MULTILINE) is not None
+    is_answer = any(cell.id in each.sets and not each.is_decorated for each in cell.statements)
+    return not is_answer and bool(re.search(r"^@course_lib\.(demo|check)", cell.source, re.M))

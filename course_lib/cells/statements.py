@@ -23,6 +23,7 @@ class Statement:
     def __init__(self, node: ast.stmt, filename: str, lines: list[str]) -> None:
         self.node, self._filename, self._lines = node, filename, lines
         self.is_definition = isinstance(node, _DEFINITION)
+        self.is_decorated = bool(getattr(node, "decorator_list", None))
         self.sets: set[str] = set()
         self.imports: set[str] = set()
         self.stores_in: set[str] = set()  # as by table[0] = 1
@@ -83,7 +84,7 @@ class Statement:
 
 class Parsed(NamedTuple):
     statements: list[Statement]
-    broken: dict[str, SyntaxError]  # the functions and classes that are not valid Python
+    error: SyntaxError | None  # the first, if some of it is not Python
     names: set[str]  # all that it sets, or would if it were valid
 
 
@@ -97,8 +98,8 @@ def parsed(source: str) -> Parsed:
     statements = [Statement(part, filename, lines) for node in nodes for part in _apart(node)]
     errors = [each for each in errors if not (each.text or "").startswith(("%", "!"))]
     names = set().union(*(each.sets for each in statements))
-    broken = {name: e for e in errors[:1] for name in set(_NAME_DEFINED.findall(text)) - names}
-    return Parsed(statements, broken, names | broken.keys())
+    broken = _NAME_DEFINED.findall(text) if errors else []
+    return Parsed(statements, next(iter(errors), None), names.union(broken))
 
 
 def parse(lines: list[str]) -> tuple[list[ast.stmt], list[SyntaxError]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from course_lib.cells.readings import Cell, Cells, Namespace, Reading
+from course_lib.cells.statements import parsed
 from course_lib.checks.running import Test, answer_name, judge, quietly
 from course_lib.checks.verdict import Failure, Verdict
 from course_lib.i18n import Text
@@ -64,6 +65,7 @@ def _judge_reading(
 def _no_answer(name: str, error: BaseException | None, cells: Cells) -> Failure:
     own = cells.with_id(name)
     undefined = Failure(kind="error", raised="NameError")
+    error = error or (parsed(own.source).error if own else None)
     if error is not None:
         cause = Text("The answer cell did not run. Mend its error, and run it again.")
         line = (getattr(error, "text", None) or "").strip()

@@ -58,7 +58,7 @@ class _Shown(NamedTuple):
     was: object
 
 
-_shown: list[_Shown] = []
+_shown: dict[str, _Shown] = {}  # by the id of its cell
 
 
 def add_note(kind: str, basis: Callable[[], object], is_tick: bool = False) -> None:
@@ -67,12 +67,12 @@ def add_note(kind: str, basis: Callable[[], object], is_tick: bool = False) -> N
     `basis` gives whatever that output rests on.
     """
     watched = history.watched()
-    if not watched or not watched.is_at_the_keyboard:
+    if not watched or not watched.running:
         return
     from IPython.display import display
 
     handle = display({"text/html": _waiting(kind, is_tick)}, raw=True, display_id=True)
-    _shown.append(_Shown(handle, basis, basis()))
+    _shown[watched.running] = _Shown(handle, basis, basis())
     if _replace_outdated not in watched.after_each_cell:
         watched.after_each_cell.append(_replace_outdated)
 
@@ -96,6 +96,7 @@ def _paragraph(classes: str, text: Text, attribute: str = "") -> str:
 def _replace_outdated() -> None:
     text = Text("The code has changed since this cell ran. Run this cell again.")
     style = f"<style>.jp-OutputArea:has(.outdated) {_HIDE}</style>"
-    for shown in [each for each in _shown if each.basis() != each.was]:
-        _shown.remove(shown)
-        shown.handle.update({"text/html": style + _paragraph("outdated", text)}, raw=True)
+    for cell in [cell for cell, shown in _shown.items() if shown.basis() != shown.was]:
+        _shown.pop(cell).handle.update(
+            {"text/html": style + _paragraph("outdated", text)}, raw=True
+        )

@@ -6,6 +6,9 @@ import copy
 import pytest
 from nbformat.v4 import new_output
 
+from course_lib.cells import history
+from course_lib.cells.readings import Cell
+from course_tools.execution.kernel.test_cell import run_test
 from tests.mock_class import (
     CHAPTER,
     RIGHT,
@@ -152,6 +155,10 @@ def constant_set_by_a_call(tiny):
     return tiny.work(double=prepare + "def double(x):\n    return TWO * x")
 
 
+def pasted_from_a_console(tiny):
+    return tiny.work(double=">>> def double(x):\n...     return 2 * x")
+
+
 def untouched(tiny):
     return tiny.release
 
@@ -172,6 +179,7 @@ SCORES = {
     magics_above_answers: 7,
     kernel_killed_below_an_answer: 7,
     stubborn_loop: 7,
+    pasted_from_a_console: 7,
     constant_set_by_a_call: 7,
     answer_hangs: 5,
     answer_kills_the_kernel: 5,
@@ -282,3 +290,11 @@ def test_nothing_of_a_hidden_test_reaches_the_student(tiny):
     for text in (str(outputs), tiny.feedback("memorised_answers")):
         assert "hidden" in text
         assert SECRET not in text and str(2 * int(SECRET)) not in text
+
+
+def test_another_questions_variable_earns_nothing():
+    cells = [Cell("q1", "answer = 'A'"), Cell("q2", "answer = 'B'"), Cell("added-0", "x = 1")]
+    try:
+        assert not run_test("q1", "assert answer == 'B'", "en", {"answer": "A"}, cells).passed
+    finally:
+        history.submit(None)

@@ -47,6 +47,7 @@ def test_check_passes_in_one_line_and_a_failure_offers_hints(run):
     [
         (PREDICT.replace("b):", "b:"), "The answer cell did not run"),
         (PREDICT.replace("b):", "b=undefined):"), "The answer cell did not run"),
+        (PREDICT.replace("def", "dfe"), "The answer cell did not run"),
         ("# later", "not been attempted"),
         (PREDICT.replace("predict", "predcit"), "no longer defines predict"),
     ],

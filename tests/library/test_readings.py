@@ -44,6 +44,7 @@ def results(*sources):
         ([F + "math.pi > 3", "import math", "math = 0"], [True, "AttributeError"]),
         ([F + "1", F + "2"], [1, 2]),
         ([F + "1", F + "1"], [1]),
+        ([F + "1\n@course_lib.demo()\ndef show(): pass"], [1]),
         (["def f():\n    raise NotImplementedError()", F + "2"], [2]),
         ([F + "K", "K = 1\n@course_lib.demo()\ndef show(): pass"], ["NameError"]),
     ],

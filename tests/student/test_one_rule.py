@@ -140,6 +140,14 @@ def test_random_edits_and_runs(editor, seed):
         assert site == "crashed" or (site == "passed") == passes
 
 
+def test_a_check_of_an_earlier_release_reads_the_cells_too(editor):
+    inline = "@course_lib.check\ndef spring_force_test(case):\n    case(1, 1, 1, 1, gives=-2)"
+    editor.write("spring_force", ANSWERS["spring_force"][3])
+    assert "✓" in editor.write("spring_force_test", inline)[1]
+    editor.write("spring_force", ANSWERS["spring_force"][4])
+    assert "NameError" in editor.check("spring_force")
+
+
 def test_a_renamed_helper_fails_alike(editor):
     editor.write("spring_force", ANSWERS["spring_force"][3])
     editor.write("spring_force", ANSWERS["spring_force"][4])

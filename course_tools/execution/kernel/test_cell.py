@@ -50,22 +50,14 @@ def run_test(
     if is_check(name, source):
         # Reading the text misses the odd way of defining things, such as `%run`.
         history.submit(None)
-        again = not _only_define(text) and _run_test(name, source, lang, notebook, {})
-        return again if again and again.passed else verdict
+        again = _run_test(name, source, lang, notebook, {})
+        return again if again.passed else verdict
     for reading in text.readings(_answers_used(name, source, notebook, text)):
         afresh = {k: v for k, v in reading.run()[0].items() if k in reading.homes}
         if afresh and (again := _run_test(name, source, lang, notebook, afresh)).passed:
             note = several_definitions(name, text, reading.homes.get(name))
             return again.with_note(note.in_language(lang), "definitions") if note else again
     return verdict
-
-
-def _only_define(text: Cells) -> bool:
-    """Then running the cells in order can give nothing that reading them does not."""
-    cells = [cell for cell in text.cells if cell.id != "setup"]
-    statements = [each for cell in cells for each in cell.statements]
-    has_magic = any("%run" in cell.source for cell in cells)
-    return not has_magic and all(each.is_definition or each.imports for each in statements)
 
 
 def _answers_used(name: str, source: str, notebook: dict[str, Any], text: Cells) -> set[str]:
