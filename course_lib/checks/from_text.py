@@ -67,9 +67,8 @@ def _no_answer(name: str, error: BaseException | None, cells: Cells) -> Failure:
     undefined = Failure(kind="error", raised="NameError")
     error = error or (parsed(own.source).error if own else None)
     if error is not None:
-        cause = Text("The answer cell did not run. Mend its error, and run it again.")
-        line = (getattr(error, "text", None) or "").strip()
-        raised = type(error).__name__
+        raised, line = type(error).__name__, (getattr(error, "text", None) or "").strip()
+        cause = Text("The answer cell did not run. It stops with this: {error}", error=raised)
         return Failure(cause, error=_summary(error), line=line, kind="error", raised=raised)
     if own is None:
         return replace(undefined, cause=Text("The answer cell of {name} has not run.", name=name))

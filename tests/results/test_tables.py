@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
+import course_lib
 from course_lib.checks import Verdict
 from course_lib.checks.running import judge
 from course_tools.classroom.outcomes import ExerciseOutcome, Outcome, verdict_of
@@ -158,16 +159,23 @@ def test_a_share_is_rounded_but_never_to_all_or_none(passed, of, percent):
 
 
 def test_a_result_is_the_same_in_either_language_and_every_wrong_answer_is_counted():
-    def wrong(returned, inputs="x = 1", **more):
-        verdict = Verdict("e0", False, "", kind="wrong", inputs=inputs, returned=returned, **more)
+    def e0_test(case):
+        case([1.0, 2.0], gives=[5.0, 9.0])
+
+    def wrong(returned, lang="en", **more):
+        course_lib.use_language(lang)
+        try:
+            verdict = replace(judge(e0_test, lambda x: 0 * x + returned), **more)
+        finally:
+            course_lib.use_language("en")
         return replace(graded("a"), exercises=(ExerciseOutcome("e0", "e0_test", 0, 1, verdict),))
 
     outcomes = [
-        wrong("[0.33333333, 0]   shape (2,)"),
-        wrong("[0.33333334, -0]   形状 (2,)", cause="Look at this line."),
-        wrong("[0.33333333, 0]   shape (2,)", inputs="x = 2"),
-        wrong("[0.33333333, 0]   shape (2,)", cause="A third.", is_diagnosed=True),
-        wrong("", hidden=True),
+        wrong([0.33333333, 0]),
+        wrong([0.33333334, -0.0], "zh", cause="Look at this line."),
+        wrong([0.4, 0]),
+        wrong([0.33333333, 0], cause="A third.", is_diagnosed=True),
+        wrong([0, 0.7], hidden=True, returned=""),
     ]
     assert [count for _, count in counted(summarise(outcomes).exercises[0])] == [2, 1, 1, 1]
 

@@ -147,7 +147,7 @@ def test_an_answer_that_calls_a_blank_one_was_attempted(tiny, name):
 
 def test_a_syntax_error_is_called_one(tiny):
     why = section(tiny, "slips", "double").select_one(".why").text
-    assert "SyntaxError" in why and why.endswith("def double(x)")
+    assert "SyntaxError" in why and "Your line: def double(x)\n" in why
     told = [mistake.description for mistake in summary(tiny, "double").mistakes]
     assert any(each.endswith("SyntaxError") for each in told)
     assert "no function" not in why + str(told) and ".py" not in why
