@@ -162,10 +162,10 @@ def test_a_result_is_the_same_in_either_language_and_every_wrong_answer_is_count
     def e0_test(case):
         case([1.0, 2.0], gives=[5.0, 9.0])
 
-    def wrong(returned, lang="en", **more):
+    def wrong(numbers, lang="en", **more):
         course_lib.use_language(lang)
         try:
-            verdict = replace(judge(e0_test, lambda x: 0 * x + returned), **more)
+            verdict = replace(judge(e0_test, lambda x: 0 * x + numbers), **more)
         finally:
             course_lib.use_language("en")
         return replace(graded("a"), exercises=(ExerciseOutcome("e0", "e0_test", 0, 1, verdict),))
