@@ -16,11 +16,8 @@ from course_lib.i18n import Text
 
 Answer = Callable[..., Any]
 MOST_YIELDED = 100_000
-MOST_RETURNED = 1_000_000  # entries; comparing a larger result would cost the check its memory
-TOO_LARGE = Text(
-    "The result has over a million entries, far more than the task asks for. Does a list hold "
-    "itself, or does broadcasting make a table where you meant a vector?"
-)
+MOST_ITEMS = 1_000_000  # in a result's lists, which would otherwise be copied without end
+TOO_LARGE = Text("The result has over a million items. Does a list hold itself?")
 
 
 class Printout(io.StringIO):
@@ -80,7 +77,7 @@ def call(answer: Answer, arguments: tuple[Any, ...]) -> Call:
             result = answer(*given)
             if isinstance(result, Iterator):
                 result = list(islice(result, MOST_YIELDED))
-        if values.size(result, MOST_RETURNED) > MOST_RETURNED:
+        if values.size(result, MOST_ITEMS, in_arrays=False) > MOST_ITEMS:
             raise made.failure(TOO_LARGE, returned="")
         made.result = values.copied(result)
     except (Exception, SystemExit, TimeUp) as error:

@@ -110,24 +110,24 @@ def unchanged(after: Any, before: Any) -> bool:
     return after is before
 
 
-def size(value: Any, most: float = math.inf) -> int:
+def size(value: Any, most: float = math.inf, in_arrays: bool = True) -> int:
     """How many entries it has. Counting stops past `most`, since a list may hold itself."""
     count, waiting = 0, [value]
     while waiting and count <= most:
         item = waiting.pop()
         if isinstance(item, np.ndarray) or tensors.is_tensor(item):
             # An empty array of shape (0, n) can still be summed to n entries.
-            count += math.prod(filter(None, item.shape))
+            count += math.prod(filter(None, item.shape)) if in_arrays else 1
         elif isinstance(item, str | range):
             count += len(item[: 2**30]) or 1
         else:
             count += 1
             if isinstance(item, list | tuple | set | frozenset | deque):
-                waiting += item
+                waiting.extend(item)
             elif isinstance(item, dict):
-                waiting += item.values()
+                waiting.extend(item.values())
             elif hasattr(type(item), "free_symbols") and not isinstance(item, type):
-                waiting += item if item.is_Matrix else item.args
+                waiting.extend(item.flat() if hasattr(item, "flat") else getattr(item, "args", ()))
     return count
 
 

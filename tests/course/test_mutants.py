@@ -10,15 +10,13 @@ from tests.mutants import mutants
 def survives(exercise, source):
     namespace = dict(exercise.namespace)
     harness.run_cell(source, namespace)
-    verdict = judge(exercise.test, namespace[exercise.name])
+    verdict = judge(exercise.test, namespace[exercise.name], explain=False)
     return verdict.passed or verdict.hidden
 
 
 @pytest.mark.proof
 def test_mutants_are_caught(chapter, exercises, monkeypatch):
     monkeypatch.setattr(cases, "SECONDS", 3)  # many mutants loop for ever
-    # Only the verdict counts here, and searching each mutant for its slip takes minutes.
-    monkeypatch.setattr("course_lib.checks.running._look_further", lambda *_, **__: None)
     bank.entries(chapter)
     survivors = {
         (exercise.name, line)

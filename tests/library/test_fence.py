@@ -114,3 +114,10 @@ def test_a_message_does_not_depend_on_the_clock():
 def test_a_result_that_holds_itself_is_turned_away():
     source = "def predict(X, w, b):\n    out = []\n    out += [out, out]\n    return out"
     assert "Does a list hold itself" in verdict_on(source).cause
+
+
+def test_a_large_array_is_a_result_like_any_other():
+    def large_test(case):
+        case(1500, gives=np.ones((1500, 1500)))
+
+    assert judge(large_test, lambda n: np.ones((n, n))).passed
