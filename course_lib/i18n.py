@@ -21,11 +21,12 @@ def use_language(lang: str) -> None:
 
 @cache
 def translator(lang: str) -> Callable[[str], str]:
-    return gettext.translation("course", LOCALES, [lang], fallback=True).gettext
+    catalogue = gettext.translation("course", LOCALES, [lang], fallback=True)
+    return lambda message: message and catalogue.gettext(message)  # "" would give the header
 
 
 def _(message: str) -> str:
-    return translator(_language)(message) if message else message
+    return translator(_language)(message)
 
 
 class Text:

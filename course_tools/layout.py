@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from course_lib.i18n import LANGUAGES
 from course_tools.errors import CourseError
 
 _PACKAGE = Path(__file__).parent
@@ -13,7 +14,16 @@ DOCS = ROOT / "docs"
 
 
 def chapters() -> list[str]:
-    return sorted(path.stem for path in SOLUTIONS.glob("[0-9][0-9]_*.py"))
+    return sorted(path.parent.name for path in SOLUTIONS.glob("[0-9][0-9]_*/chapter.py"))
+
+
+def chapter_file(chapter: str, name: str = "chapter.py") -> Path:
+    return SOLUTIONS / chapter / name
+
+
+def check_edition(lang: str | None) -> None:
+    if lang not in (None, *LANGUAGES):
+        raise CourseError(f"There is no edition {lang!r}. Choose from: {', '.join(LANGUAGES)}.")
 
 
 def notebook_folder(lang: str = "en") -> Path:

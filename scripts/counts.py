@@ -3,7 +3,7 @@
 from collections import Counter
 
 from course_tools import layout
-from course_tools.authoring import companion
+from course_tools.authoring import hints_file
 from tests import bank, harness
 from tests.mutants import mutants
 
@@ -19,7 +19,7 @@ def counts(chapter: str) -> Counter[str]:
             "Wrong": sum(not entry.is_right for entry in from_task),
             "Told why": sum(entry.says is not None for entry in from_task),
             "Edges": len(bank.entries(chapter, ["edges"])),
-            "Mistakes": sum(map(len, companion.read(chapter).mistakes.values())),
+            "Mistakes": sum(map(len, hints_file.read(chapter).mistakes.values())),
             "Mutants": sum(1 for exercise in exercises for _ in mutants(exercise.source)),
             "Equivalent": sum(len(bank.equivalents[exercise.name]) for exercise in exercises),
         }

@@ -30,7 +30,7 @@ def main(chapter: str, out: Path) -> None:
     plots.presenter, explorer.presenter = save, explorers.append
     warnings.simplefilter("error")
     began = time.process_time()
-    runpy.run_path(str(layout.SOLUTIONS / f"{chapter}.py"), run_name="__main__")
+    runpy.run_path(str(layout.chapter_file(chapter)), run_name="__main__")
     print(f"\nThe chapter ran in {time.process_time() - began:.1f} s of CPU time.")
 
     for number, shown in enumerate(explorers, 1):

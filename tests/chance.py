@@ -12,7 +12,7 @@ from course_lib.checks.diagnosis import recorded, search
 from course_lib.checks.diagnosis.fence import Refused
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
 from course_lib.checks.running import attempt
-from course_tools.authoring import companion, records
+from course_tools.authoring import hints_file, records
 
 SEEDS = range(3)
 MOST_LINES = 20_000  # A mutant may loop for ever.
@@ -89,7 +89,7 @@ def neighbours(answer):
 
 def chance_matches(chapter, exercise, population):
     """Returns how many of the labelled answers match a record, and those that do so by chance."""
-    by_message = companion.read(chapter).mistakes.get(exercise.name, {})
+    by_message = hints_file.read(chapter).mistakes.get(exercise.name, {})
     ways = list(records.wrong_answers(chapter, exercise.name, by_message))
     cell = exercise.source
     ways += records._pairs(ways, cell)

@@ -84,6 +84,6 @@ def solved_run(chapter):
         contextlib.redirect_stdout(io.StringIO()) as printed,
         warnings.catch_warnings(action="error"),
     ):
-        run_cell((layout.SOLUTIONS / f"{chapter}.py").read_text(encoding="utf-8"), run.names)
+        run_cell(layout.chapter_file(chapter).read_text(encoding="utf-8"), run.names)
     run.printed = printed.getvalue()
     return run

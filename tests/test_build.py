@@ -5,8 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from course_lib.checks import exercises
+from course_lib.i18n import LANGUAGES
 from course_tools import layout
-from course_tools.authoring import build, chapters, companion
+from course_tools.authoring import build, chapters, hints_file
 from course_tools.cli import app
 
 CHAPTER = "01_linear_regression"
@@ -28,8 +29,8 @@ def edit(tmp_path, monkeypatch):
         exercises, "RECORDS", shutil.copytree(exercises.RECORDS, tmp_path / "records")
     )
 
-    def replace(old, new, folder=""):
-        path = layout.SOLUTIONS / folder / f"{CHAPTER}.py"
+    def replace(old, new, name="chapter.py"):
+        path = layout.chapter_file(CHAPTER, name)
         text = path.read_text(encoding="utf-8")
         assert old in text
         path.write_text(text.replace(old, new), encoding="utf-8")
@@ -45,7 +46,7 @@ def test_committed_notebooks_and_translations_are_current():
     assert result.exit_code == 0, result.output
 
 
-@pytest.mark.parametrize("lang", build.editions())
+@pytest.mark.parametrize("lang", LANGUAGES)
 def test_notebooks_are_valid_and_each_has_a_source(lang):
     paths = sorted(layout.notebook_folder(lang).glob("*.ipynb"))
     assert [path.stem for path in paths] == layout.chapters()
@@ -58,14 +59,14 @@ def test_changed_prose_makes_the_notebook_and_its_translation_stale(edit):
     result = nncourse("build", "--check", "1")
     assert result.exit_code == 1
     assert f"{CHAPTER}.ipynb is stale" in result.output
-    assert f"solutions/zh/{CHAPTER}.md: cell title is stale" in result.output
+    assert f"solutions/{CHAPTER}/zh/chapter.md: cell title is stale" in result.output
     assert nncourse("build", "1").exit_code == 0
     assert "does it weigh" in (layout.NOTEBOOKS / f"{CHAPTER}.ipynb").read_text(encoding="utf-8")
 
 
 def test_new_cell_and_new_hint_are_named_as_untranslated(edit):
     edit('id="speed"', 'id="haste"')
-    edit("The bias is left out.", "Where is the bias?", "companions")
+    edit("The bias is left out.", "Where is the bias?", "hints.py")
     assert "records of 01_linear_regression are stale" in nncourse("build", "--check", "1").output
     output = "\n".join(build.translation_problems([CHAPTER]))
     assert "cell haste is missing" in output and "cell speed has no English original" in output
@@ -91,8 +92,9 @@ def test_bad_cell_marker_is_refused(edit, old, new, message):
     ],
 )
 def test_mistake_that_cannot_be_diagnosed_stops_the_build(edit, mistakes, message):
-    companion.path_of(CHAPTER).write_text(
-        f"from {companion.__name__} import *\nmistakes('predict', {{{mistakes}}})", encoding="utf-8"
+    hints_file.path_of(CHAPTER).write_text(
+        f"from {hints_file.__name__} import *\nmistakes('predict', {{{mistakes}}})",
+        encoding="utf-8",
     )
     result = nncourse("build", "1")
     assert result.exit_code == 1 and message in result.output

@@ -28,7 +28,7 @@ def hint(name: str | Callable[..., object]) -> None:
     elif _hints_given[name] > len(hints):
         message = _(
             "There are no more hints. In a class, ask your instructor. If you study alone, the "
-            "worked answer is in the course's repository, in solutions/{chapter}.py."
+            "worked answer is in the course's repository, in solutions/{chapter}/chapter.py."
         )
         print(wrapped(message.format(chapter=exercise.chapter)))
 

@@ -11,12 +11,8 @@ from course_tools.authoring import catalogue, translations
 from course_tools.authoring.chapters import student_notebook, written_notebook
 
 
-def editions() -> list[str]:
-    return [lang for lang in LANGUAGES if lang == "en" or (layout.SOLUTIONS / lang).is_dir()]
-
-
 def built_files(chapters: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
-    for lang in editions():
+    for lang in LANGUAGES:
         for chapter in chapters:
             text = nbformat.writes(student_notebook(chapter, lang)) + "\n"
             yield layout.notebook_folder(lang) / f"{chapter}.ipynb", text.encode()
@@ -34,9 +30,11 @@ def stale_files(chapters: Sequence[str]) -> dict[Path, bytes]:
 
 def translation_problems(chapters: Sequence[str]) -> list[str]:
     found = []
-    for lang in editions()[1:]:
-        found += catalogue.problems(catalogue.LIBRARY, lang)
+    for lang in LANGUAGES[1:]:
+        found += catalogue.untranslated(catalogue.library_po(lang), catalogue.in_library())
         for chapter in chapters:
             found += translations.problems(written_notebook(chapter), chapter, lang)
-            found += catalogue.problems(chapter, lang)
+            lesson, quiz = catalogue.chapter_po(chapter, lang), catalogue.quiz_po(chapter, lang)
+            found += catalogue.untranslated(lesson, catalogue.in_chapter(chapter))
+            found += catalogue.untranslated(quiz, catalogue.in_quiz(chapter))
     return found

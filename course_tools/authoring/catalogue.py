@@ -1,25 +1,27 @@
-"""Translated messages: `solutions/<lang>/<name>.po`, one for each chapter and one for the library.
+"""Translated messages, in gettext's `.po` files.
 
-They are compiled together into the one catalogue that `course_lib` reads.
+The library's and the chapters' are compiled into the one catalogue that `course_lib` reads. A
+quiz's are read from their own file, so that no handout holds them.
 """
 
 import ast
 import io
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from jinja2.ext import babel_extract
 from nbformat import NotebookNode
 
 import course_lib
 from course_tools import layout
-from course_tools.authoring import companion
-from course_tools.authoring.chapters import written_notebook
+from course_tools.authoring import hints_file
+from course_tools.authoring.chapters import map_entry, written_notebook
 
-LIBRARY = "library"
-RELEASED = "released"  # messages that only the inline checks of stored notebooks still hold
+_PACKAGES = Path(course_lib.__file__).parent, Path(__file__).parents[1]
 
 
 class _PlainCatalog(Catalog):
@@ -27,31 +29,44 @@ class _PlainCatalog(Catalog):
     mime_headers = property(lambda self: [("Content-Type", "text/plain; charset=utf-8")])
 
 
-def po_path(name: str, lang: str) -> Path:
-    return layout.SOLUTIONS / lang / f"{name}.po"
+def library_po(lang: str) -> Path:
+    return layout.SOLUTIONS / lang / "library.po"
 
 
-def read(name: str, lang: str) -> dict[str, str]:
-    path = po_path(name, lang)
+def chapter_po(chapter: str, lang: str) -> Path:
+    return layout.chapter_file(chapter, f"{lang}/chapter.po")
+
+
+def quiz_po(chapter: str, lang: str) -> Path:
+    return layout.chapter_file(chapter, f"{lang}/quiz.po")
+
+
+def read(path: Path) -> dict[str, str]:
     catalog = read_po(io.BytesIO(path.read_bytes() if path.exists() else b""), abort_invalid=True)
     return {str(entry.id): str(entry.string) for entry in catalog if entry.id}
 
 
-def in_source(name: str) -> list[str]:
-    """The English messages of the library, or of a chapter's tests, hints and mistakes."""
-    if name == LIBRARY:
-        return list(dict.fromkeys(_in_library()))
-    return list(dict.fromkeys([*in_tests(written_notebook(name)), *companion.read(name).messages]))
+def in_library() -> list[str]:
+    """The English messages of both packages' code and templates."""
+    paths = [path for package in _PACKAGES for path in sorted(package.rglob("*"))]
+    return list(_marked(paths, "_", "Text"))
 
 
-def _in_library() -> list[str]:
-    packages = (Path(course_lib.__file__).parent, Path(__file__).parents[1])
-    return [
-        str(found[1])
-        for package in packages
-        for path in sorted(package.rglob("*.py"))
-        for found in extract_from_file("python", path, {"_": None, "Text": None})
-    ]
+def in_chapter(chapter: str) -> list[str]:
+    tests = in_tests(written_notebook(chapter))
+    return [*map_entry(chapter).values(), *tests, *hints_file.read(chapter).messages]
+
+
+def in_quiz(chapter: str) -> list[str]:
+    return list(_marked(layout.chapter_file(chapter).parent.glob("quiz.py"), "both"))
+
+
+def _marked(paths: Iterable[Path], *functions: str) -> Iterator[str]:
+    """The texts that these files pass to these functions."""
+    readers = {".py": "python", ".html": babel_extract, ".xml": babel_extract}
+    for path in (path for path in paths if path.suffix in readers):
+        found = extract_from_file(readers[path.suffix], path, dict.fromkeys(functions))  # type: ignore[arg-type]
+        yield from (str(message) for _line, message, *_ in found)
 
 
 def in_tests(notebook: NotebookNode) -> list[str]:
@@ -69,16 +84,16 @@ def in_tests(notebook: NotebookNode) -> list[str]:
     return found
 
 
-def problems(name: str, lang: str) -> list[str]:
-    translated = read(name, lang)
-    missing = [message for message in in_source(name) if not translated.get(message)]
-    return [f"solutions/{lang}/{name}.po: no translation of {message!r}" for message in missing]
+def untranslated(path: Path, english: Iterable[str]) -> list[str]:
+    translated, name = read(path), path.relative_to(layout.SOLUTIONS.parent).as_posix()
+    missing = [message for message in dict.fromkeys(english) if not translated.get(message)]
+    return [f"{name}: no translation of {message!r}" for message in missing]
 
 
 def compiled(lang: str) -> bytes:
     catalog = _PlainCatalog(fuzzy=False)
-    for name in (RELEASED, LIBRARY, *layout.chapters()):
-        for english, translation in read(name, lang).items():
+    for path in (library_po(lang), *(chapter_po(chapter, lang) for chapter in layout.chapters())):
+        for english, translation in read(path).items():
             if translation:
                 catalog.add(english, translation)
     content = io.BytesIO()

@@ -59,13 +59,19 @@ def is_demo(cell: NotebookNode) -> bool:
 
 def written_notebook(chapter: str) -> NotebookNode:
     """The chapter as its author wrote it. It is shared, so change only a copy."""
-    return _english(chapter)
+    return _english(chapter)[0]
+
+
+def map_entry(chapter: str) -> dict[str, str]:
+    """What its first cell says for the site's map: a `blurb`, and which part it `opens_part`."""
+    return _english(chapter)[1]
 
 
 @cache
-def _english(chapter: str) -> NotebookNode:
-    text = (layout.SOLUTIONS / f"{chapter}.py").read_text(encoding="utf-8")
+def _english(chapter: str) -> tuple[NotebookNode, dict[str, str]]:
+    text = layout.chapter_file(chapter).read_text(encoding="utf-8")
     parsed = jupytext.reads(text, {"extension": ".py", "format_name": "percent"})
+    entry = {k: v for k, v in parsed.cells[0].metadata.items() if k in ("opens_part", "blurb")}
     cells = [_expanded(cell, chapter) for cell in parsed.cells]
     ids = [cell.id for cell in cells]
     if repeated := sorted({cell_id for cell_id in ids if ids.count(cell_id) > 1}):
@@ -75,7 +81,7 @@ def _english(chapter: str) -> NotebookNode:
         "language_info": {"name": "python"},
         "nncourse": {"chapter": chapter, "lang": "en"},
     }
-    return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(metadata))
+    return nbformat.v4.new_notebook(cells=cells, metadata=nbformat.from_dict(metadata)), entry
 
 
 def _expanded(cell: NotebookNode, chapter: str) -> NotebookNode:

@@ -14,9 +14,9 @@ from course_lib.checks.cases import Cases, WrongResults
 from course_lib.checks.diagnosis import dependence, recorded
 from course_lib.checks.exercises import Exercise
 from course_lib.checks.running import Test, attempt, quietly
-from course_tools.authoring import companion, reference, test_cells
+from course_tools.authoring import hints_file, reference, test_cells
 from course_tools.authoring.chapters import written_notebook
-from course_tools.authoring.companion import Mistake
+from course_tools.authoring.hints_file import Mistake
 from course_tools.errors import CourseError
 from course_tools.submission.cells import exercise_name, role
 
@@ -34,7 +34,7 @@ def _digest(chapter: str) -> str:
     cells = written_notebook(chapter).cells
     texts = [c.source for c in cells if role(c) in ("given", "answer", "test") or "_task" in c.id]
     texts.append(str(_points(chapter)))
-    if (path := companion.path_of(chapter)).exists():
+    if (path := hints_file.path_of(chapter)).exists():
         texts.append(path.read_text(encoding="utf-8"))
     return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]
 
@@ -50,7 +50,7 @@ def is_stale(chapter: str) -> bool:
 
 
 def write(chapter: str) -> None:
-    namespace, told = reference.solved(chapter), companion.read(chapter)
+    namespace, told = reference.solved(chapter), hints_file.read(chapter)
     points = _points(chapter)
     problems = [f"{name} is no exercise." for name in {*told.hints, *told.mistakes} - points.keys()]
     files: dict[str, Any] = {}
@@ -133,7 +133,7 @@ def _pairs(singles: list[WrongAnswer], cell: str) -> Iterator[WrongAnswer]:
         clash = other.function or (one.function and other.edits)
         if first.messages == second.messages or clash or (one.afterwards and other.afterwards):
             continue
-        if source := companion.merged(cell, first.source, second.source):
+        if source := hints_file.merged(cell, first.source, second.source):
             yield WrongAnswer(first.messages + second.messages, source, one + other)
 
 

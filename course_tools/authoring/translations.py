@@ -1,6 +1,6 @@
-"""A chapter's translated prose: `solutions/<lang>/<chapter>.md`, keyed by cell id.
+"""A chapter's translated prose: `solutions/<chapter>/<lang>/chapter.md`, keyed by cell id.
 
-Each cell starts with `<!-- cell: ID STAMP -->`. The stamp is a digest of the English text that
+Each cell starts with `<!-- cell: ID DIGEST -->`. The digest is that of the English text that
 was translated, so a change to the English shows the translation to be stale.
 """
 
@@ -16,17 +16,17 @@ _MARKER = re.compile(r"^<!-- cell: (\S+) (\S+) -->$", re.MULTILINE)
 
 
 class Translation(NamedTuple):
-    stamp: str
+    digest: str
     text: str
 
 
-def stamp(english: str) -> str:
-    """Rewrapping a paragraph does not change its stamp."""
+def digest(english: str) -> str:
+    """Rewrapping a paragraph does not change its digest."""
     return hashlib.sha256(" ".join(english.split()).encode()).hexdigest()[:8]
 
 
-def read(name: str, lang: str) -> dict[str, Translation]:
-    path = layout.SOLUTIONS / lang / f"{name}.md"
+def read(chapter: str, lang: str) -> dict[str, Translation]:
+    path = layout.chapter_file(chapter, f"{lang}/chapter.md")
     parts = _MARKER.split(path.read_text(encoding="utf-8"))[1:] if path.exists() else []
     return {
         cell_id: Translation(mark, text.strip())
@@ -46,13 +46,13 @@ def translate(notebook: NotebookNode, chapter: str, lang: str) -> None:
 
 def problems(english: NotebookNode, chapter: str, lang: str) -> list[str]:
     translated = read(chapter, lang)
-    prose = {cell.id: stamp(cell.source) for cell in english.cells if cell.cell_type == "markdown"}
-    where = f"solutions/{lang}/{chapter}.md"
+    prose = {cell.id: digest(cell.source) for cell in english.cells if cell.cell_type == "markdown"}
+    where = f"solutions/{chapter}/{lang}/chapter.md"
     found = [f"{where}: cell {i} has no English original." for i in translated if i not in prose]
     for cell_id, mark in prose.items():
         marker = f"<!-- cell: {cell_id} {mark} -->"
         if cell_id not in translated:
             found.append(f"{where}: cell {cell_id} is missing. Translate it under {marker}")
-        elif translated[cell_id].stamp != mark:
+        elif translated[cell_id].digest != mark:
             found.append(f"{where}: cell {cell_id} is stale. Update it and mark it {marker}")
     return found

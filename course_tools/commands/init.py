@@ -3,8 +3,7 @@ from typing import Annotated
 
 import typer
 
-from course_lib.i18n import LANGUAGES
-from course_tools.errors import CourseError
+from course_tools import layout
 
 
 def init(
@@ -12,8 +11,7 @@ def init(
     lang: Annotated[str, typer.Option(help="The edition: en or zh.")] = "en",
 ) -> None:
     """Make an nbgrader course folder. Run it again to release your edits; nothing is lost."""
-    if lang not in LANGUAGES:
-        raise CourseError(f"There is no edition {lang!r}. Choose from: {', '.join(LANGUAGES)}.")
+    layout.check_edition(lang)
 
     from course_tools.classroom.folder import Classroom
     from course_tools.classroom.release import create_class, other_editions, refresh_release

@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from course_lib.i18n import LANGUAGES
 from course_tools import layout
 from course_tools.errors import CourseError
 
@@ -70,8 +69,7 @@ def _edition(room: "Classroom", lang: str | None) -> str:
     if lang is None:
         sources = (read_notebook(room.notebook("source", each)) for each in room.chapters())
         return next((record(source).get("lang", "en") for source in sources), "en")
-    if lang not in LANGUAGES:
-        raise CourseError(f"There is no edition {lang!r}. Choose from: {', '.join(LANGUAGES)}.")
+    layout.check_edition(lang)
     return lang
 
 

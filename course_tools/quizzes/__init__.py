@@ -2,6 +2,6 @@
 
 from course_tools.quizzes.course_code import by_reference
 from course_tools.quizzes.drawing import require
-from course_tools.quizzes.questions import bug, choose, reason, work
+from course_tools.quizzes.questions import bug, choose, reason, translated, work
 
-__all__ = ["bug", "by_reference", "choose", "reason", "require", "work"]
+__all__ = ["bug", "by_reference", "choose", "reason", "require", "translated", "work"]

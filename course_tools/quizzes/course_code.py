@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 
 from course_lib.checks import exercises
-from course_lib.i18n import translator
-from course_tools.authoring import companion, reference
+from course_lib.i18n import Text
+from course_tools.authoring import hints_file, reference
 from course_tools.authoring.chapters import written_notebook
-from course_tools.authoring.companion import Mistake
+from course_tools.authoring.hints_file import Mistake
 from course_tools.authoring.records import WrongAnswer
 from course_tools.errors import CourseError
-from course_tools.quizzes.notation import Text
+from course_tools.quizzes.notation import Wording, pair
 
-_solved, _companion = cache(reference.solved), cache(companion.read)
+_solved, _hints_file = cache(reference.solved), cache(hints_file.read)
 
 
 def by_reference(
     exercise: str, ask: Callable[[Any], Any], *phrases: str
-) -> tuple[Any, dict[Text, Any]]:
+) -> tuple[Any, dict[Wording, Any]]:
     """`ask` of the exercise's reference answer, and of the mistake that each phrase names."""
     right = ask(_namespace(exercise)[exercise])
     with np.errstate(all="ignore"):
@@ -33,7 +33,7 @@ def by_reference(
 
 
 @cache
-def with_bug(exercise: str, phrase: str) -> tuple[Text, list[str], int, str]:
+def with_bug(exercise: str, phrase: str) -> tuple[Wording, list[str], int, str]:
     """The mistake's message, the lines that it leaves, the wrong one's index, and its mending."""
     message, ways = _named(exercise, phrase)
     right = _lines(_cell(exercise))
@@ -66,19 +66,19 @@ def _cell(exercise: str) -> str:
     return next(c.source for c in written_notebook(_chapter(exercise)).cells if c.id == exercise)
 
 
-def _named(exercise: str, phrase: str) -> tuple[Text, list[Mistake]]:
-    mistakes = _companion(_chapter(exercise)).mistakes.get(exercise, {})
+def _named(exercise: str, phrase: str) -> tuple[Wording, list[Mistake]]:
+    mistakes = _hints_file(_chapter(exercise)).mistakes.get(exercise, {})
     found = [message for message in mistakes if phrase in message]
     if len(found) != 1:
         raise CourseError(
             f"{phrase!r} stands in {len(found)} of the mistakes of {exercise}, and not in one:"
             + "".join(f"\n  {message}" for message in found or mistakes)
         )
-    return (found[0], translator("zh")(found[0])), mistakes[found[0]]
+    return pair(Text(found[0])), mistakes[found[0]]
 
 
 @cache
-def _wrong_function(exercise: str, phrase: str) -> tuple[Text, Any]:
+def _wrong_function(exercise: str, phrase: str) -> tuple[Wording, Any]:
     message, (way, *_) = _named(exercise, phrase)
     wrong = WrongAnswer((), way.applied(_cell(exercise)), way)
     return message, wrong.made(exercise, _namespace(exercise))

@@ -8,17 +8,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from course_tools import markup
 from course_tools.atomic import write_whole
-from course_tools.quizzes.notation import in_language
 from course_tools.quizzes.quiz import Quiz
 from course_tools.quizzes.variants import LETTERS, Variant
 from course_tools.spreadsheet import Value, write_csv
+from course_tools.templates import templates
 
 TOLERANCE = Decimal("0.00005")  # Answers are exact, and have at most four decimals.
 
@@ -45,28 +44,25 @@ def _tex_for_moodle(tex: str, options: dict[str, Any]) -> str:
 _MOODLE_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _MOODLE_MARKDOWN.use(dollarmath_plugin, renderer=_tex_for_moodle, double_inline=True)
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("course_tools.quizzes"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters.update(with_mathml=markup.prose, for_print=_for_print)
-_TEMPLATES.filters["with_tex"] = lambda text: Markup(_MOODLE_MARKDOWN.render(text))
-_TEMPLATES.globals.update(letters=LETTERS, tolerance=TOLERANCE, Decimal=Decimal)
+_FILTERS = {
+    "with_mathml": markup.prose,
+    "with_tex": lambda text: Markup(_MOODLE_MARKDOWN.render(text)),
+    "for_print": _for_print,
+}
 
 
 def write_files(quiz: Quiz, folder: Path) -> None:
     identifier = f"quiz_{quiz.code}"
+    forms = templates("course_tools.quizzes", quiz.lang)
+    forms.filters.update(_FILTERS)
+    forms.globals.update(letters=LETTERS, tolerance=TOLERANCE, Decimal=Decimal)
 
     def rendered(template: str) -> str:
-        return _TEMPLATES.get_template(template).render(
+        return forms.get_template(template).render(
             quiz=quiz,
             code=quiz.code,
             identifier=identifier,
             pages=pages(quiz.papers[0]),
-            t=lambda *both: in_language(both, quiz.lang),
         )
 
     for name in ("papers.html", "key.html", "moodle.xml"):

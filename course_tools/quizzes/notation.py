@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.i18n import LANGUAGES
+from course_lib.i18n import LANGUAGES, Text
 from course_tools.quizzes.drawing import require
 
-Text = str | tuple[str, str]  # one text for both editions, or the English and the Chinese
+Wording = str | tuple[str, str]  # one text for both editions, or the English and the Chinese
 PLACES, DIGITS = 4, 5  # the most that a number may have, after the point and in all
 
 
@@ -18,7 +18,11 @@ def is_text(value: Any) -> bool:
     return isinstance(value[0] if isinstance(value, tuple) else value, str)
 
 
-def in_language(text: Text, lang: str) -> str:
+def pair(message: Text) -> tuple[str, str]:
+    return message.in_language("en"), message.in_language("zh")
+
+
+def in_language(text: Wording, lang: str) -> str:
     return text if isinstance(text, str) else text[LANGUAGES.index(lang)]
 
 
@@ -72,7 +76,7 @@ _compiled = cache(lambda expression: compile(expression.strip(), "<text>", "eval
 
 
 def filled(
-    text: Text, values: dict[str, Any], lang: str, written: Callable[[Any], str] = tex
+    text: Wording, values: dict[str, Any], lang: str, written: Callable[[Any], str] = tex
 ) -> str:
     scope = _HELPERS | values
 

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from course_lib.i18n import LANGUAGES
+from course_lib.i18n import LANGUAGES, Text
 from course_tools import layout
+from course_tools.authoring import catalogue
 from course_tools.errors import CourseError
 from course_tools.quizzes import course_code
 from course_tools.quizzes.drawing import Draw
-from course_tools.quizzes.notation import Text, in_language
+from course_tools.quizzes.notation import Wording, in_language, pair
 
 KINDS = ("work", "choose", "bug", "reason")
 _PART = re.compile(r"(?<=[.?。？]) ?(?=\([a-e]\) )")  # such as "(b)", which gets a line of its own
@@ -27,8 +28,8 @@ class Question:
     kind: str
     points: int
     minutes: int
-    ask: Text
-    solution: Sequence[Text]  # of a written answer, a line for each point
+    ask: Wording
+    solution: Sequence[Wording]  # of a written answer, a line for each point
     generator: Generator
     path: Path = Path()
     chapter: str = ""
@@ -38,7 +39,7 @@ _being_read: list[list[Question]] = []
 
 
 def _declared(
-    kind: str, points: int, minutes: int, ask: Text, solution: Sequence[Text]
+    kind: str, points: int, minutes: int, ask: Wording, solution: Sequence[Wording]
 ) -> Callable[[Generator], Generator]:
     def declare(generator: Generator) -> Generator:
         name = generator.__name__
@@ -48,49 +49,50 @@ def _declared(
     return declare
 
 
-def work(*, ask: Text, solution: Text, minutes: int = 3, points: int = 2) -> Callable:
+def work(*, ask: Wording, solution: Wording, minutes: int = 3, points: int = 2) -> Callable:
     """The generator gives a number as `answer`, and may give `wrong`, by message."""
     return _declared("work", points, minutes, ask, [solution])
 
 
-def choose(*, ask: Text, solution: Text, minutes: int = 3, points: int = 2) -> Callable:
+def choose(*, ask: Wording, solution: Wording, minutes: int = 3, points: int = 2) -> Callable:
     """The generator gives `answer`, and three or more `wrong` ones by message."""
     return _declared("choose", points, minutes, ask, [solution])
 
 
-def reason(*, ask: Text, scheme: Sequence[Text], minutes: int = 5) -> Callable:
+def reason(*, ask: Wording, scheme: Sequence[Wording], minutes: int = 5) -> Callable:
     """A written answer. Each line of the scheme is a step of the solution, and earns a point."""
     english, chinese = (_PART.sub("  \n", in_language(ask, lang)) for lang in LANGUAGES)
     return _declared("reason", len(scheme), minutes, (english, chinese), scheme)
 
 
-_FIND = (
-    "One line is wrong. Say what the mistake is, and write the line correctly.",
-    "其中有一行是错的。说明错在哪里，并把这一行改正。",
-)
+_FIND = pair(Text("One line is wrong. Say what the mistake is, and write the line correctly."))
+_ANSWER = Text("line <<line>>: <<mended>>")
 _MENDING = [
-    ("Line <<line>> is wrong. <<message>>", "第 <<line>> 行有错。<<message>>"),
-    (
-        "It should be `<<mended>>`. Any other change that mends the function earns both points.",
-        "应改为 `<<mended>>`。其他能使函数正确的改法同样得满分。",
-    ),
+    Text("Line <<line>> is wrong. <<message>>"),
+    Text("It should be `<<mended>>`. Any other change that mends the function earns both points."),
 ]
 
 
-def bug(name: str, exercise: str, *phrases: str, ask: Text, minutes: int = 3) -> None:
+def bug(name: str, exercise: str, *phrases: str, ask: Wording, minutes: int = 3) -> None:
     """The exercise's answer, with one of these mistakes in it. `ask` says what it should do."""
 
     def generator(draw: Draw) -> dict[str, Any]:
         message, lines, index, mended = course_code.with_bug(exercise, draw.one_of(*phrases))
         listing = "\n".join(f"{i:>2}  {line}" for i, line in enumerate(lines, start=1))
-        answer = (f"line {index + 1}: {mended}", f"第 {index + 1} 行：{mended}")
         found = {"message": message, "line": index + 1, "mended": mended, "listing": listing}
-        return found | {"answer": answer}
+        return found | {"answer": pair(_ANSWER)}
 
     english, chinese = (in_language(ask, lang) for lang in LANGUAGES)
     code = "\n\n```\n<<listing>>\n```"
     whole = (f"{english} {_FIND[0]}{code}", f"{chinese}{_FIND[1]}{code}")
-    _being_read[-1].append(Question(name, "bug", 2, minutes, whole, _MENDING, generator))
+    mending = [pair(step) for step in _MENDING]
+    _being_read[-1].append(Question(name, "bug", 2, minutes, whole, mending, generator))
+
+
+def translated(quiz_file: str) -> Callable[[str], tuple[str, str]]:
+    """For the course's own questions: pairs an English text with that in the chapter's quiz.po."""
+    chinese = catalogue.read(catalogue.quiz_po(Path(quiz_file).parent.name, "zh"))
+    return lambda english: (english, chinese.get(english) or english)
 
 
 @contextmanager
@@ -124,7 +126,7 @@ def bank(chapters: Sequence[str], own: Path | None = None) -> list[Question]:
         raise CourseError(f"{stray[0]} belongs to no chapter. Name it like 04_{stray[0].name}.")
     chapter_of: dict[Path, str] = {}
     for chapter in chapters:
-        paths = [*(layout.SOLUTIONS / "quizzes").glob(f"{chapter}.py")]
+        paths = [path for path in [layout.chapter_file(chapter, "quiz.py")] if path.exists()]
         paths += [path for path in own_files if _number(path.stem) == _number(chapter)]
         chapter_of |= dict.fromkeys(paths, chapter)  # Two chapters may have one number.
     found: dict[str, Question] = {}

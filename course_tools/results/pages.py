@@ -1,19 +1,12 @@
-"""Fill a template, with every value escaped, into one HTML file."""
+"""Fill a template into one HTML file."""
 
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from course_tools.atomic import write_whole
 from course_tools.spreadsheet import number
+from course_tools.templates import templates
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("course_tools.results"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES = templates("course_tools.results")
 _TEMPLATES.filters["number"] = number
 
 

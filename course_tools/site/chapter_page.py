@@ -22,7 +22,7 @@ def chapter_page(
 ) -> str:
     """Answers are taken from `solved`, and nothing else is. Without it the page has none."""
     answers = {cell.id: cell.source for cell in solved.cells} if solved else {}
-    blocks = []
+    _, blocks = edition.translate, []
     for cell in student.cells:
         if cell.cell_type == "markdown":
             blocks.append(relinked(cell.source, layout.NOTEBOOKS, edition.lang))
@@ -30,7 +30,7 @@ def chapter_page(
             blocks += _exercise(cell, student, edition)
             if answers:
                 answer = _SOLUTION_MARKER.sub("", answers[cell.id]).rstrip()
-                blocks.append(_folded("solution", edition.labels["cells"]["solution"], answer))
+                blocks.append(_folded("solution", _("Worked answer"), answer))
         elif role(cell) != "test" and cell.id != "progress":
             blocks.append(_given_or_demo(cell, edition))
             outputs = run.outputs.get(cell.id, [])
@@ -41,29 +41,25 @@ def chapter_page(
 def _exercise(cell: NotebookNode, student: NotebookNode, edition: Edition) -> Iterator[str]:
     check = next(each for each in student.cells if each.id == f"{cell.id}_test")
     mark = f' data-exercise="{cell.id}"' if cell.id in editable_exercises(student) else ""
-    record = exercises.find(cell.id)
+    built = exercises.find(cell.id)
     yield f'<div class="exercise"{mark}>'
     yield fenced("python", cell.source)
     yield edition.fragment(
         "exercise.html",
         chapter=student.metadata.nncourse.chapter,
         points=check.metadata.nbgrader.points,
-        hints=record.hints if record else [],
+        hints=[edition.translate(hint) for hint in built.hints] if built else [],
         missing=[name.replace("torch", "PyTorch") for name in missing_packages(student)],
     )
     yield "</div>"
 
 
 def _given_or_demo(cell: NotebookNode, edition: Edition) -> str:
-    labels = edition.labels["cells"]
+    _ = edition.translate
     if role(cell) == "demo":
-        return _folded("demo", labels["demo"], cell.source)
+        return _folded("demo", _("Code"), cell.source)
     is_setup = cell.id == "setup"
-    code = (
-        _folded("setup", labels["setup"], cell.source)
-        if is_setup
-        else fenced("python", cell.source)
-    )
+    code = _folded("setup", _("Set-up"), cell.source) if is_setup else fenced("python", cell.source)
     return f'<div data-given="{escape(cell.id)}">\n\n{code}\n\n</div>'
 
 

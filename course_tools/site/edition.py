@@ -1,34 +1,30 @@
-"""One language of the site: its labels, its place in the folder, and its HTML fragments."""
+"""One language of the site: its messages, its place in the folder, and its HTML fragments."""
 
 import re
-import tomllib
-from importlib.resources import files
-from typing import Any
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from course_lib.i18n import translator
+from course_tools.templates import templates
+
+# Each language's own name, its tag in HTML, and Sphinx's name for it.
+_NAMES = {"en": ("English", "en", "en"), "zh": ("中文", "zh-Hans", "zh_CN")}
 
 
 class Edition:
     def __init__(self, lang: str) -> None:
         self.lang = lang
+        self.name, self.tag, self.locale = _NAMES[lang]
         self.folder = "" if lang == "en" else f"{lang}/"
         self.root = "" if lang == "en" else "../"  # from a page to the top of the site
-        text = files("course_tools.site").joinpath("labels", f"{lang}.toml").read_text("utf-8")
-        self.labels: dict[str, Any] = tomllib.loads(text)
-        self._templates = Environment(
-            loader=PackageLoader("course_tools.site"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
+        self.translate = _ = translator(lang)
+        note = _(
+            "A language model made this translation. Where it differs from the English edition, "
+            "that one holds. Code, printed output, text in figures and some guides stay in English."
         )
-        self._templates.globals.update(labels=self.labels, root=self.root)
-        self._templates.filters["translate"] = lambda text: text and translator(lang)(text)
+        self.translation_note = "" if lang == "en" else note
 
     def render(self, template: str, **values: object) -> str:
-        return self._templates.get_template(template).render(values)
+        page = templates("course_tools.site", self.lang).get_template(template)
+        return page.render(values, edition=self, root=self.root)
 
     def fragment(self, template: str, **values: object) -> str:
         """A filled template, as a block of MyST Markdown."""

@@ -1,4 +1,4 @@
-"""The Sphinx extension: the theme, the labels that it needs, and the search index."""
+"""The Sphinx extension: the theme, its messages, and the search index."""
 
 import json
 import re
@@ -31,7 +31,12 @@ def _prepare(app: Sphinx) -> None:
     builder.search = False  # Sphinx's own index cannot find Chinese terms
     edition = Edition(app.config.edition)
     others = [Edition(lang) for lang in LANGUAGES if lang != edition.lang]
-    shared = {"labels": edition.labels, "root": edition.root, "other_editions": others}
+    shared = {
+        "_": edition.translate,
+        "edition": edition,
+        "root": edition.root,
+        "other_editions": others,
+    }
     shared |= json.loads(Path(app.srcdir, "theme.json").read_text(encoding="utf-8"))
     app.connect("html-page-context", lambda app, page, theme, values, tree: values.update(shared))
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from course_tools.authoring.chapters import map_entry
 from course_tools.site.edition import Edition, fenced
 from course_tools.site.guides import REFERENCE, guide_names
 from course_tools.site.runs import Run
@@ -15,24 +16,24 @@ def landing_page(
     edition: Edition,
     facts: dict[str, Any],
 ) -> str:
-    labels = edition.labels
+    _ = edition.translate
     parts: dict[str, list[dict[str, Any]]] = {}
-    part = labels["chapters"]
+    part = _("Chapters")
     for chapter, notebook in notebooks.items():
-        entry = labels["map"].get(chapter, {})
+        entry = {key: _(text) for key, text in map_entry(chapter).items()}
         part = entry.get("opens_part", part)
         card = _card(chapter, notebook, runs[chapter])
         parts.setdefault(part, []).append(card | {"blurb": entry.get("blurb", "")})
 
     guides = guide_names()
     contents = {
-        labels["chapters"]: list(notebooks),
-        labels["reference"]: [name for name in REFERENCE if name in guides],
-        labels["guides"]: ["how-to-run", *(name for name in guides if name not in REFERENCE)],
+        _("Chapters"): list(notebooks),
+        _("Reference"): [name for name in REFERENCE if name in guides],
+        _("Guides"): ["how-to-run", *(name for name in guides if name not in REFERENCE)],
     }
     return "\n\n".join(
         [
-            f"# {labels['title']}",
+            "# " + _("Neural Networks from First Principles"),
             edition.fragment("landing.html", parts=parts, first=next(iter(notebooks)), **facts),
             *(
                 fenced("{toctree}", "\n".join([":hidden:", f":caption: {caption}", "", *pages]))

@@ -64,7 +64,7 @@ def write_sources(
 def run_sphinx(edition: Edition, sources: Path, draft: Path) -> None:
     built = sources.with_suffix(".html")
     options = ["-q", "-W", "--keep-going", "--no-color", "-c", str(Path(__file__).parent)]
-    options += ["-D", f"language={edition.labels['locale']}", "-D", f"edition={edition.lang}"]
+    options += ["-D", f"language={edition.locale}", "-D", f"edition={edition.lang}"]
     process = subprocess.run(
         [sys.executable, "-X", "utf8", "-m", "sphinx", *options, str(sources), str(built)],
         capture_output=True,

@@ -31,8 +31,7 @@ class Workspace:
     """With no `lang`, each notebook stays in its language, and new ones follow the others."""
 
     def __init__(self, folder: Path, lang: str | None = None) -> None:
-        if lang not in (None, *LANGUAGES):
-            raise CourseError(f"There is no edition {lang!r}. Choose from: {', '.join(LANGUAGES)}.")
+        layout.check_edition(lang)
         self.folder, self.chosen_lang = folder, lang
         self.notebooks = chapters.readable(chapters.notebooks_in(folder))
         self.lang = lang or chapters.usual_edition(self.notebooks)

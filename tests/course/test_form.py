@@ -9,7 +9,7 @@ import sys
 from course_lib.checks.exercises import RECORDS, named
 from course_lib.i18n import Text
 from course_tools import layout
-from course_tools.authoring.chapters import is_demo, source_notebook, written_notebook
+from course_tools.authoring.chapters import is_demo, map_entry, source_notebook, written_notebook
 from tests import harness
 
 
@@ -17,6 +17,7 @@ def test_chapter_has_its_parts(chapter):
     cells = {cell.id: cell for cell in source_notebook(chapter).cells}
     assert list(cells)[:2] == ["title", "setup"]
     assert list(cells)[-4:] == ["questions", "summary", "reading", "progress"]
+    assert map_entry(chapter)["blurb"].endswith("?")
     assert cells["questions"].source.count("<details>") in (2, 3)
     assert 'course_lib.use_language("en")' in cells["setup"].source
 

@@ -60,13 +60,17 @@ def test_chinese_markdown_renders_cleanly(chapter):
 
 
 def test_catalogue_holds_the_chapters_messages_and_no_others(chapter):
-    english = {*catalogue.in_source(chapter), *harness.solved_run(chapter).messages}
-    assert {text for text, zh in catalogue.read(chapter, "zh").items() if zh} == english
+    english = {*catalogue.in_chapter(chapter), *harness.solved_run(chapter).messages}
+    lesson = catalogue.read(catalogue.chapter_po(chapter, "zh"))
+    assert lesson.keys() == english
+    quiz = catalogue.read(catalogue.quiz_po(chapter, "zh"))
+    assert quiz.keys() == set(catalogue.in_quiz(chapter))
+    assert all(quiz.values()) and all(lesson.values())
 
 
 def test_library_messages_keep_their_fields():
-    library = catalogue.read(catalogue.LIBRARY, "zh")
-    assert library.keys() == set(catalogue.in_source(catalogue.LIBRARY))
+    library = catalogue.read(catalogue.library_po("zh"))
+    assert library.keys() == set(catalogue.in_library())
     for english, chinese in library.items():
         assert set(re.findall("{.*?}", english)) == set(re.findall("{.*?}", chinese)), english
 

@@ -208,7 +208,7 @@ def test_a_check_gets_the_time_that_it_allows_itself_and_the_next_cell_does_not(
 @needs_sandbox
 def test_the_class_and_the_solutions_are_out_of_sight(kernel, tiny):
     paths = [tiny.path("source"), tiny.path("submitted", "patches"), tiny.root / "gradebook.db"]
-    paths += [*layout.SOLUTIONS.glob("01*.py"), layout.__file__]
+    paths += [*layout.SOLUTIONS.glob("01*/chapter.py"), layout.__file__]
     assert all(map(os.path.exists, paths))
     assert printed(kernel, f"print(list(filter(os.path.exists, {list(map(str, paths))})))") == "[]"
     bundled = "[f for p in sys.path for f in glob.glob(p + '/**/solutions/01*', recursive=True)]"

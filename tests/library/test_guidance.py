@@ -73,7 +73,7 @@ def test_hints_come_one_at_a_time_and_then_lead_to_the_worked_answer(run):
     for count in range(1, len(hints) + 1):
         shown = " ".join(run('course_lib.hint("predict")').split())
         assert [hint in shown for hint in hints] == [i < count for i in range(len(hints))]
-    assert "solutions/01_linear_regression.py" in run('course_lib.hint("predict")')
+    assert "solutions/01_linear_regression/chapter.py" in run('course_lib.hint("predict")')
 
 
 def test_an_answer_stands_for_its_name(run):

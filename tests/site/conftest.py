@@ -47,7 +47,7 @@ def whole_site(tmp_path_factory):
 def site(request):
     folder = request.getfixturevalue(f"{request.param}_site")
     solutions = folder.parent / "course/solutions" if request.param == "tiny" else layout.SOLUTIONS
-    sources = {p.stem: p.read_text(encoding="utf-8") for p in solutions.glob("[0-9][0-9]_*.py")}
+    sources = {p.parent.name: p.read_text(encoding="utf-8") for p in solutions.glob("*/chapter.py")}
     with served(folder) as url:
         yield SimpleNamespace(folder=folder, url=url, sources=sources)
 

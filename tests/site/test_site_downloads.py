@@ -36,10 +36,10 @@ def test_a_notebook_alone_fetches_the_library_or_says_what_to_do(tiny_site, tmp_
     with served(tiny_site) as url:
         assert run_alone(fetch_cell(url) + use, tmp_path).stdout.startswith(str(tmp_path))
         moved = run_alone(fetch_cell(f"{url}gone/", "zh") + use, tmp_path)
-    assert moved.stderr == Edition("zh").labels["fetch"]["no_library"] + "\n"
-    sentences = Edition("en").labels["fetch"]
-    assert run_alone(fetch_cell(""), tmp_path).stderr == sentences["no_library"] + "\n"
-    assert run_alone(fetch_cell(url), tmp_path, False).stderr == sentences["no_packages"] + "\n"
+    (advice,) = run_alone(fetch_cell(""), tmp_path).stderr.splitlines()
+    assert advice.startswith("course_lib could not be fetched")
+    assert moved.stderr == Edition("zh").translate(advice) + "\n" != advice + "\n"
+    assert run_alone(fetch_cell(url), tmp_path, False).stderr.startswith("Run %pip install")
 
 
 @ONLY_WHOLE

@@ -5,7 +5,6 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from course_tools import layout
 from course_tools.cli import app
 from course_tools.commands import site as command
 from course_tools.site import builder, edition
@@ -51,23 +50,11 @@ def test_the_chinese_site_uses_a_translation_where_there_is_one(tiny_site):
     assert 'href="01_lines.html">1</a>' in read(tiny_site / "zh/glossary.html")
 
 
-def test_alt_text_and_controls_are_translated_when_a_page_is_written(monkeypatch):
-    monkeypatch.setattr(edition, "translator", lambda lang: lambda text: f"{lang}:{text}")
-    control = {"label": "Colour", "values": ["red"], "start": 0, "is_choice": True}
-    picture = {"file": "a.webp", "frames": ["a.webp"], "width": 1, "height": 1, "alt": "A line."}
+def test_alt_text_and_controls_are_translated_when_a_page_is_written():
+    control = {"label": "Hint", "values": ["Reset"], "start": 0, "is_choice": True}
+    picture = {"file": "a.webp", "frames": ["a.webp"], "width": 1, "height": 1, "alt": "Search"}
     fragment = edition.Edition("zh").fragment("explorer.html", controls=[control], **picture)
-    assert re.findall(r"zh:(\w+)", fragment) == ["A", "Colour", "red"]
-
-
-def test_both_languages_have_the_same_labels_and_describe_every_chapter():
-    def outline(value):
-        if isinstance(value, dict):
-            return {key: outline(item) for key, item in value.items()}
-        return len(value) if isinstance(value, list) else set(re.findall(r"{\w+}", value))
-
-    english, chinese = (edition.Edition(lang).labels for lang in ("en", "zh"))
-    assert outline(english) == outline(chinese)
-    assert set(layout.chapters()) <= set(english["map"])
+    assert re.findall("搜索|提示|重置|Search|Hint|Reset", fragment) == ["搜索", "提示", "重置"]
 
 
 def test_solutions_adds_folded_answers_and_no_hidden_test_and_reruns_nothing(site):
@@ -83,7 +70,7 @@ def test_solutions_adds_folded_answers_and_no_hidden_test_and_reruns_nothing(sit
 
 def test_a_sphinx_warning_names_the_chapter_and_leaves_the_last_site(site, course):
     before = read(site / "01_lines.html")
-    edit(course / "solutions/01_lines.py", "02_depth.ipynb", "03_missing.ipynb")
+    edit(course / "solutions/01_lines/chapter.py", "02_depth.ipynb", "03_missing.ipynb")
     result = nncourse("site", site)
     assert result.exit_code == 1
     assert re.search(r"^01_lines.md.*WARNING.*03_missing", result.output, re.MULTILINE)

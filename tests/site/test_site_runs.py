@@ -33,13 +33,13 @@ def test_a_run_keeps_a_demos_outputs_in_order_and_nothing_of_a_check(site):
 
 
 def test_prose_and_another_chapters_figures_rerun_nothing(site, course):
-    edit(course / "solutions/01_lines.py", "further on", "in the next chapter")
+    edit(course / "solutions/01_lines/chapter.py", "further on", "in the next chapter")
     edit(runs.LIBRARY / "figures/linear_regression.py", "Slope w", "Slope")
     assert to_run(site) == []
 
 
 def test_changed_code_reruns_only_its_chapter(site, course):
-    edit(course / "solutions/02_depth.py", '"two"', '"three"')
+    edit(course / "solutions/02_depth/chapter.py", '"two"', '"three"')
     assert to_run(site) == ["02_depth"]
 
 
@@ -66,7 +66,7 @@ def test_a_lost_picture_or_a_cut_record_reruns_the_chapter(site):
     ],
 )
 def test_a_failure_names_the_chapter_and_is_not_kept(site, course, chapter, old, new, message):
-    edit(course / f"solutions/{chapter}.py", old, new)
+    edit(course / f"solutions/{chapter}/chapter.py", old, new)
     with pytest.raises(CourseError, match=f"(?s)^{chapter}: .*{message}"):
         dict(runs.new_runs([chapter], site))
     assert to_run(site) == [chapter]

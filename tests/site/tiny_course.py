@@ -18,8 +18,8 @@ LINES = r"""# %% [markdown] id="title"
 
 # %% id="setup"
 import course_lib
-from course_lib import plots
-from course_lib.explorer import Choice, Slider, explore
+from course_lib.figures import plots
+from course_lib.figures.explorer import Choice, Slider, explore
 
 course_lib.use_language("en")
 
@@ -74,9 +74,10 @@ print("two")
 
 FILES = {
     "pyproject.toml": "",
-    "solutions/01_lines.py": LINES,
-    "solutions/02_depth.py": DEPTH,
-    "solutions/zh/02_depth.md": "<!-- cell: title 0 -->\n# 2. 深度\n\n层数一多就有梯度\n消失。\n",
+    "solutions/01_lines/chapter.py": LINES,
+    "solutions/02_depth/chapter.py": DEPTH,
+    "solutions/02_depth/zh/chapter.md": "<!-- cell: title 0 -->\n"
+    "# 2. 深度\n\n层数一多就有梯度\n消失。\n",
     "docs/students.md": "# Students\n\n## Hand in\n\nSee the [glossary](glossary.md).\n"
     "Install `git+URL`.\n",
     "docs/authors.md": "# Authors\n\n[Hand in](students.md#hand-in), [it](../pyproject.toml).\n"

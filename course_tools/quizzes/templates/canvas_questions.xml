@@ -25,13 +25,13 @@
 <selection_number>1</selection_number>
 <selection_extension><points_per_item>{{ question.points }}</points_per_item></selection_extension>
 </selection></selection_ordering>
-{% set title = t("Question %d", "第 %d 题") % loop.index %}
+{% set title = _("Question %d") % loop.index %}
 {% for paper, variant in pool.items() %}
 <item ident="{{ group }}_{{ paper }}" title="{{ title }} ({{ paper }})">
 <itemmetadata><qtimetadata>
 {{ field("question_type", types[question.kind] ~ "_question") }}{{ field("points_possible", question.points) }}</qtimetadata></itemmetadata>
 <presentation>
-{% call material() %}{{ variant.text | with_mathml }}{% if question.kind == "work" %}<p>{{ t("Give the exact value, as a whole number or a decimal.", "请用整数或小数给出精确值。") }}</p>{% endif %}{% endcall %}
+{% call material() %}{{ variant.text | with_mathml }}{% if question.kind == "work" %}<p>{{ _("Give the exact value, as a whole number or a decimal.") }}</p>{% endif %}{% endcall %}
 {% if question.kind == "choose" %}
 <response_lid ident="response1" rcardinality="Single"><render_choice>
 {% for option in variant.options %}
@@ -67,7 +67,7 @@
 {% if option.mistake %}{{ feedback(loop.index, option.mistake) }}{% endif %}
 {% endfor %}
 {% elif variant.options[1:] %}
-{% set slips %}{% for option in variant.options[1:] %}<p>{{ t("If you got %s: ", "如果你得到 %s：") % option.plain }}{{ option.mistake }}</p>{% endfor %}{% endset %}
+{% set slips %}{% for option in variant.options[1:] %}<p>{{ _("If you got %s: ") % option.plain }}{{ option.mistake }}</p>{% endfor %}{% endset %}
 {{ feedback("general_incorrect", slips) }}
 {% endif %}
 </item>

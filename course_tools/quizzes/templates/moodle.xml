@@ -13,7 +13,7 @@
 {% set solution %}{% for step in variant.solution %}{{ step | with_tex }}{% endfor %}{% endset %}
 <question type="{{ types[question.kind] }}">
 <name><text>{{ title }} ({{ paper }})</text></name>
-{% call field("questiontext") %}{{ variant.text | with_tex }}{% if question.kind == "work" %}<p>{{ t("Give the exact value, as a whole number or a decimal.", "请用整数或小数给出精确值。") }}</p>{% endif %}{% endcall %}
+{% call field("questiontext") %}{{ variant.text | with_tex }}{% if question.kind == "work" %}<p>{{ _("Give the exact value, as a whole number or a decimal.") }}</p>{% endif %}{% endcall %}
 {% call field("generalfeedback") %}{{ solution }}{% endcall %}
 <defaultgrade>{{ question.points }}</defaultgrade>
 {% if question.kind == "choose" %}
@@ -25,7 +25,7 @@
 <responserequired>1</responserequired>
 <responsefieldlines>10</responsefieldlines>
 <attachments>0</attachments>
-{% call field("graderinfo") %}<p>{{ t("One point for each paragraph:", "每段 1 分：") }}</p>{{ solution }}{% endcall %}
+{% call field("graderinfo") %}<p>{{ _("One point for each paragraph:") }}</p>{{ solution }}{% endcall %}
 {% endif %}
 {% for option in variant.options %}
 {% if question.kind == "choose" %}

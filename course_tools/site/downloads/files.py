@@ -58,7 +58,22 @@ def write_downloads(
 def standing_alone(notebook: NotebookNode, edition: Edition, site: str) -> NotebookNode:
     """The notebook, with a first code cell that fetches `course_lib` wherever that is missing."""
     alone = copy.deepcopy(notebook)
-    source = _FETCH.format(site=site, library=LIBRARY_ZIP, **edition.labels["fetch"])
+    _ = edition.translate
+    source = _FETCH.format(
+        site=site,
+        library=LIBRARY_ZIP,
+        comment=_(
+            "Run this first. Where the course is not installed, as in Colab, it fetches course_lib."
+        ),
+        no_packages=_(
+            "Run %pip install ipywidgets matplotlib numpy sympy in a new cell, then run this one "
+            "again."
+        ),
+        no_library=_(
+            "course_lib could not be fetched, so download the course as a zip from its site and "
+            "put this notebook in the unzipped folder."
+        ),
+    )
     first = next((i for i, cell in enumerate(alone.cells) if cell.cell_type == "code"), 0)
     alone.cells.insert(first, new_code_cell(source, id="fetch_course_lib"))
     return alone

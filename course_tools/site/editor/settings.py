@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from course_tools.site.downloads.files import LIBRARY_ZIP
 from course_tools.site.edition import Edition
+from course_tools.site.editor.messages import MESSAGES
 from course_tools.submission.cells import exercise_name, role
 
 _IN_THE_BROWSER = {*sys.stdlib_module_names, "course_lib", "mpmath", "numpy", "sympy"}
@@ -55,7 +56,7 @@ def editor_settings(
     return {
         "lang": edition.lang,
         "root": edition.root,
-        "labels": edition.labels["editor"],
+        "labels": {name: text.in_language(edition.lang) for name, text in MESSAGES.items()},
         "exercises": {chapter: " ".join(each) for chapter, each in names.items() if each},
         "runtime": f"{edition.root}static/{runtime.name}/",
         "files": {
