@@ -13,17 +13,10 @@ if sys.version_info < (3, 11):  # noqa: UP036
 from course_lib.arrays import Array
 from course_lib.cells import history
 from course_lib.checks import check, hint, progress
-from course_lib.demos import demo
-from course_lib.figures import explorer, plots
+from course_lib.demos import demo, timed
 from course_lib.i18n import use_language
-from course_lib.models import convnet, elman, graph, nets, playground, spring, training
 from course_lib.pytorch import needs_pytorch
 
-__all__ = ["Array", "check", "demo", "hint", "needs_pytorch", "progress", "use_language"]
-
-# Earlier notebooks import these under shorter names, such as `course_lib.nets`.
-deep = sys.modules["course_lib.deep"] = training
-for _module in convnet, elman, explorer, graph, nets, playground, plots, spring, training:
-    sys.modules["course_lib." + _module.__name__.rpartition(".")[2]] = _module
+__all__ = ["Array", "check", "demo", "hint", "needs_pytorch", "progress", "timed", "use_language"]
 
 history.watch()

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from shutil import which
 
-from course_lib.checks import exercises
 from course_lib.checks.from_text import judge_cells
+from course_lib.checks.judging import exercises
 from tests.bank import trials
 from tests.site import reader
 

@@ -6,12 +6,12 @@ An answer has made a mistake if it also agrees with that mistake on the hidden c
 import ast
 from contextlib import suppress
 
-from course_lib.checks import exercises, watching
-from course_lib.checks.cases import Cases, WrongResults
 from course_lib.checks.diagnosis import recorded, search
 from course_lib.checks.diagnosis.fence import Refused
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
-from course_lib.checks.running import attempt
+from course_lib.checks.judging import exercises, watching
+from course_lib.checks.judging.cases import Cases, WrongResults
+from course_lib.checks.judging.running import attempt
 from course_tools.authoring import hints_file, records
 
 SEEDS = range(3)

@@ -8,10 +8,10 @@ from functools import cache
 from unittest import mock
 
 import course_lib
+from course_lib.cells.running import run_cell
 from course_lib.figures import explorer, plots
 from course_tools import layout
 from course_tools.authoring.chapters import is_demo, source_notebook
-from course_tools.authoring.reference import run_cell
 
 
 @dataclass

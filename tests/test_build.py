@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from typer.testing import CliRunner
 
-from course_lib.checks import exercises
+from course_lib.checks.judging import exercises
 from course_lib.i18n import LANGUAGES
 from course_tools import layout
 from course_tools.authoring import build, chapters, hints_file

@@ -77,9 +77,13 @@ class Statement:
         )
 
     def run(self, namespace: dict[str, Any]) -> None:
-        # As Jupyter does, keep the text where a traceback and a diagnosis can find it.
-        linecache.cache[self._filename] = 0, None, self._lines, self._filename
+        keep_text(self._filename, self._lines)
         exec(self._code, namespace)
+
+
+def keep_text(filename: str, lines: list[str]) -> None:
+    """As Jupyter does, put a cell's text where a traceback and a diagnosis can find it."""
+    linecache.cache[filename] = 0, None, lines, filename
 
 
 class Parsed(NamedTuple):

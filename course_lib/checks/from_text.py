@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from course_lib.cells.readings import Cell, Cells, Namespace, Reading
 from course_lib.cells.statements import parsed
-from course_lib.checks.running import Test, answer_name, judge, quietly
-from course_lib.checks.verdict import Failure, Verdict
+from course_lib.checks.explaining import judge
+from course_lib.checks.judging.running import Test, answer_name, quietly
+from course_lib.checks.judging.verdict import NOT_ATTEMPTED, Failure, Verdict, summary
 from course_lib.i18n import Text
 
 
@@ -69,11 +70,11 @@ def _no_answer(name: str, error: BaseException | None, cells: Cells) -> Failure:
     if error is not None:
         raised, line = type(error).__name__, (getattr(error, "text", None) or "").strip()
         cause = Text("The answer cell did not run. It stops with this: {error}", error=raised)
-        return Failure(cause, error=_summary(error), line=line, kind="error", raised=raised)
+        return Failure(cause, error=summary(error), line=line, kind="error", raised=raised)
     if own is None:
         return replace(undefined, cause=Text("The answer cell of {name} has not run.", name=name))
     if all(isinstance(each.node, ast.Pass | ast.Raise) for each in own.statements):
-        return Failure(Text("It has not been attempted."), kind="not attempted")
+        return Failure(NOT_ATTEMPTED, kind="not attempted")
     cause = Text("The answer cell no longer defines {name}. Is it misspelt?", name=name)
     return replace(undefined, cause=cause)
 
@@ -82,9 +83,5 @@ def _broken_helpers(errors: dict[str, BaseException]) -> Iterator[Text]:
     for name, error in errors.items():
         yield Text(
             "Your answer uses {name}, whose own code stops with an error: {error}",
-            name=name, error=_summary(error),
+            name=name, error=summary(error),
         )  # fmt: skip
-
-
-def _summary(error: BaseException) -> str:
-    return f"{type(error).__name__}: {getattr(error, 'msg', error)}"[:300]

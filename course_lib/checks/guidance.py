@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping
 
 from course_lib.cells import history
 from course_lib.cells.readings import Namespace
-from course_lib.checks import exercises, out_of_date
-from course_lib.checks.notebook import basis, standing
-from course_lib.checks.verdict import Verdict, wrapped
+from course_lib.checks import out_of_date
+from course_lib.checks.judging import exercises
+from course_lib.checks.judging.verdict import Verdict, wrapped
+from course_lib.checks.notebook import basis, current_verdict
 from course_lib.i18n import _
 from course_lib.pytorch import stop_if_missing
 
@@ -50,7 +51,7 @@ def progress(points: Mapping[str, float] | None = None) -> None:
         "not run": ("·", _("not run")),
         "unknown": ("?", _("see its own check")),
     }
-    verdicts = {name: getattr(standing(name, namespace), "verdict", None) for name in points}
+    verdicts = {name: getattr(current_verdict(name, namespace), "verdict", None) for name in points}
     states = {name: _state(verdict, namespace) for name, verdict in verdicts.items()}
     width = max(map(len, points))
     for name, state in states.items():

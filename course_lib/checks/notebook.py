@@ -7,10 +7,12 @@ from functools import partial
 
 from course_lib.cells import history
 from course_lib.cells.readings import Namespace
-from course_lib.checks import exercises, out_of_date, student_code
+from course_lib.checks import out_of_date
+from course_lib.checks.explaining import judge
 from course_lib.checks.from_text import Judged, judge_cells
-from course_lib.checks.running import Test, answer_name, judge
-from course_lib.checks.verdict import CheckFailed, Failure, Verdict, wrapped
+from course_lib.checks.judging import exercises, student_code
+from course_lib.checks.judging.running import Test, answer_name
+from course_lib.checks.judging.verdict import CheckFailed, Failure, Verdict, wrapped
 from course_lib.i18n import Text, _
 from course_lib.pytorch import stop_if_missing
 
@@ -33,7 +35,7 @@ def check(test: str | Test) -> Verdict | None:
     return None  # A value would be shown below the cell, and nbgrader would read it as a score.
 
 
-def standing(name: str, namespace: Namespace) -> Judged | None:
+def current_verdict(name: str, namespace: Namespace) -> Judged | None:
     """The verdict, without running a check again if nothing that it rests on has changed."""
     if not (test := _test_of(name)):
         return None

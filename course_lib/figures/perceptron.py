@@ -10,7 +10,7 @@ from course_lib.figures import plane, plots
 from course_lib.figures.explorer import Choice, Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
 
-Run = tuple[Array, Array, Array, list[int]]  # X, y, the path, and the mistakes of each of its rows
+Walk = tuple[Array, Array, Array, list[int]]  # X, y, the path, and the mistakes of each of its rows
 GAPS = [0.01, 0.02, 0.03, 0.05, 0.08, 0.12, 0.2, 0.3, 0.5]
 
 
@@ -55,7 +55,7 @@ def one_update(x: Array, before: tuple[Array, float], after: tuple[Array, float]
     )
 
 
-def update_explorer(three_points: Run, cloud: Run) -> None:
+def update_explorer(three_points: Walk, cloud: Walk) -> None:
     runs = {"Three points": three_points, "A cloud": cloud}
 
     def draw(data: str, update: int) -> Any:
@@ -119,7 +119,7 @@ def margin_explorer(
     )
 
 
-def two_pairs(runs: dict[str, Run]) -> None:
+def two_pairs(runs: dict[str, Walk]) -> None:
     fig, axes = plots.figure(2)
     for ax, (species, (X, y, path, counts)) in zip(axes, runs.items()):
         _birds(ax, X, y, species)
@@ -132,7 +132,7 @@ def two_pairs(runs: dict[str, Run]) -> None:
     )
 
 
-def pocket(run: Run, w: Array, b: float) -> None:
+def pocket(run: Walk, w: Array, b: float) -> None:
     X, y, _, counts = run
     fig, (left, right) = plots.figure(2)
     _mistakes(left, counts, lw=0.8, label="current weights")

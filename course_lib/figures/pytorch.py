@@ -10,7 +10,7 @@ from course_lib.figures import images, plots
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE
 
-Run = tuple[list[float], float]  # each epoch's training loss, and the validation accuracy
+Fit = tuple[list[float], float]  # each epoch's training loss, and the validation accuracy
 
 
 def two_descents(loss: Callable[[Any], Any], cleared: Array, uncleared: Array) -> None:
@@ -69,7 +69,7 @@ def moved_and_reshaped(batch: Array) -> None:
     )
 
 
-def explore_faults(runs: dict[float, dict[str, Run]]) -> None:
+def explore_faults(runs: dict[float, dict[str, Fit]]) -> None:
     colours = [BLUE, GREEN, ORANGE]
     floor = np.log1p(9 / np.e)
 

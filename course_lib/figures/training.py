@@ -10,7 +10,7 @@ from course_lib.arrays import Array
 from course_lib.figures import images, plots
 from course_lib.figures.explorer import Choice, Slider, explore
 from course_lib.figures.plots import BLUE, COLOURS, GREY, INK, ORANGE, RED, SKY
-from course_lib.models.small_digits import Run
+from course_lib.models.small_digits import LearningCurves
 
 DASHES = (":", "--", "-.", "-")
 OPTIMISERS = ("Gradient descent", "Momentum", "RMSProp", "Adam")
@@ -212,7 +212,7 @@ def regularisers(scores: dict[str, list[float]]) -> None:
     )
 
 
-def six_runs(runs: dict[str, Run]) -> None:
+def six_runs(runs: dict[str, LearningCurves]) -> None:
     fig, axes = plots.figure(
         3, 2, size=(8.4, 6), sharey=True, gridspec_kw={"wspace": 0.1, "hspace": 0.4}
     )

@@ -15,7 +15,7 @@ import numpy as np
 from course_lib.arrays import Array
 from course_lib.models import nets
 from course_lib.models.nets import ACTIVATIONS
-from course_lib.models.training import Adam, as_layers, flat
+from course_lib.models.training import Adam, as_layers, flat, shaped
 
 SAMPLES = 160
 RATE = 0.03
@@ -54,7 +54,7 @@ class Network:
         return nets.outputs([(self.W2, self.b2)], H)[..., 0]
 
 
-class _Run(Adam):
+class _Training(Adam):
     """One run by Adam's rule, which goes on from where it was when more steps are asked for."""
 
     memory, floor = 0.99, 1e-4
@@ -64,7 +64,8 @@ class _Run(Adam):
         self.f, self.slope = ACTIVATIONS[activation]
         draw = np.random.default_rng(seed).normal
         hidden = draw(size=(2, width)), draw(size=width)
-        super().__init__([hidden, (draw(size=(width, 1)) / width, draw(size=1) / width)], RATE)
+        super().__init__([*hidden, draw(size=(width, 1)) / width, draw(size=1) / width], RATE)
+        self.layers = as_layers(self.arrays)
         self.states: list[Array] = []
         self.losses: list[float] = []
 
@@ -77,7 +78,7 @@ class _Run(Adam):
         self.step(flat(nets.backward(self.layers, As, delta, [self.slope(As[1])])))
 
 
-_run = lru_cache(maxsize=100)(_Run)
+_run = lru_cache(maxsize=100)(_Training)
 
 
 def train(
@@ -87,8 +88,8 @@ def train(
     run = _run(name, width, activation, seed)
     while len(run.losses) <= steps:
         run.advance()
-    layers = as_layers(run.states[steps], like=run.layers)
-    return Network(activation, *flat(layers)), np.array(run.losses[: steps + 1])
+    arrays = shaped(run.states[steps], like=run.arrays)
+    return Network(activation, *arrays), np.array(run.losses[: steps + 1])
 
 
 def train_ahead(settings: Iterable[tuple[str, int, str]], steps: int) -> None:

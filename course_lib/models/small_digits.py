@@ -31,7 +31,7 @@ def plainly_trained(sizes: list[int], X: Array, y: Array) -> Layers:
 
 
 @dataclass(frozen=True)
-class Run:
+class LearningCurves:
     """Two losses and the share of dead units, before training and after each epoch."""
 
     training: Array
@@ -39,7 +39,9 @@ class Run:
     dead: Array
 
 
-def _run(train: Samples, held_out: Samples, seed: int, lr: float = 0.3, bias: float = 0) -> Run:
+def _run(
+    train: Samples, held_out: Samples, seed: int, lr: float = 0.3, bias: float = 0
+) -> LearningCurves:
     rng = np.random.default_rng(seed)
     (W, b), last = nets.initial_layers([196, 48, 10], rng)
     start, history = [(W, b + bias), last], []
@@ -47,10 +49,10 @@ def _run(train: Samples, held_out: Samples, seed: int, lr: float = 0.3, bias: fl
         _, hidden, Z = nets.activations(layers, train[0])
         validation = nets.class_loss(nets.outputs(layers, held_out[0]), held_out[1])[0]
         history.append([nets.class_loss(Z, train[1])[0], validation, np.mean(~hidden.any(axis=0))])
-    return Run(*np.array(history).T)
+    return LearningCurves(*np.array(history).T)
 
 
-def six_runs(seed: int = 0) -> dict[str, Run]:
+def six_runs(seed: int = 0) -> dict[str, LearningCurves]:
     """A healthy run and five faulty ones. Reading on spoils the exercise."""
     (X, y), (V, v) = [(X[:500], y[:500]) for X, y in load()]
     return {

@@ -8,22 +8,22 @@ from course_lib import datasets
 from course_lib.arrays import Array
 from course_lib.i18n import _
 from course_lib.models import nets
-from course_lib.models.nets import Activation, Layers, pre_activations  # noqa: F401 (`deep` has it)
+from course_lib.models.nets import Activation, Layers
 
 Samples = tuple[Array, Array]
 
 
 class Trainer:
-    """Gradient descent, with momentum if asked, on a copy of the layers.
+    """Gradient descent, with momentum if asked, on a copy of some arrays.
 
-    All the parameters lie in one vector, of which `layers` are views, so a step moves them at once.
+    They lie in one vector, of which `arrays` are views, so a step moves them all at once.
     """
 
-    def __init__(self, layers: Layers, lr: float, momentum: float = 0.0) -> None:
+    def __init__(self, arrays: list[Array], lr: float, momentum: float = 0.0) -> None:
         self.lr, self.momentum = lr, momentum
-        self.vector = 1.0 * np.concatenate(flat(layers), axis=None)
+        self.vector = 1.0 * np.concatenate(arrays, axis=None)
         self.velocity = np.zeros_like(self.vector)
-        self.layers = as_layers(self.vector, like=layers)
+        self.arrays = shaped(self.vector, like=arrays)
 
     def step(self, grads: list[Array]) -> None:
         self.vector += self.move(np.concatenate(grads, axis=None))
@@ -52,10 +52,13 @@ def flat(layers: Layers) -> list[Array]:
     return [array for layer in layers for array in layer]
 
 
-def as_layers(vector: Array, like: Layers) -> Layers:
-    parts = np.split(vector, np.cumsum([np.size(array) for array in flat(like)]))
-    arrays = [part.reshape(np.shape(array)) for part, array in zip(parts, flat(like))]
+def as_layers(arrays: list[Array]) -> Layers:
     return list(zip(arrays[::2], arrays[1::2]))
+
+
+def shaped(vector: Array, like: list[Array]) -> list[Array]:
+    parts = np.split(vector, np.cumsum([np.size(array) for array in like]))
+    return [part.reshape(np.shape(array)) for part, array in zip(parts, like)]
 
 
 def train(
@@ -73,17 +76,18 @@ def train(
     `objective` maps the output to the loss and its gradient. `adjust` may change the list of the
     parameters' gradients before a step. A run that diverges stops early, at a loss of inf.
     """
-    trainer = Trainer(layers, lr)
+    trainer = Trainer(flat(layers), lr)
+    layers = as_layers(trainer.arrays)
     losses: list[float] = []
     for _step in range(steps):
-        As, Zs = nets.forward(trainer.layers, X, f)
+        As, Zs = nets.forward(layers, X, f)
         if not np.abs(Zs[-1]).max() < 1e8:
-            return trainer.layers, np.array([*losses, np.inf])
+            return layers, np.array([*losses, np.inf])
         loss, delta = objective(Zs[-1])
         losses.append(loss)
         slopes = [f_grad(Z) for Z in Zs[:-1]]
-        trainer.step(adjust(flat(nets.backward(trainer.layers, As, delta, slopes))))
-    return trainer.layers, np.array(losses)
+        trainer.step(adjust(flat(nets.backward(layers, As, delta, slopes))))
+    return layers, np.array(losses)
 
 
 def digit_sets() -> tuple[Samples, Samples, Samples]:
@@ -105,12 +109,13 @@ def descend(
 ) -> Iterator[Layers]:
     """Minibatch SGD along `gradients(layers, X, y)`. Yields a copy of the layers each epoch."""
     X, y = samples
-    trainer = Trainer(layers, lr, momentum)
+    trainer = Trainer(flat(layers), lr, momentum)
+    layers = as_layers(trainer.arrays)
     for epoch in range(1, epochs + 1):
         for rows in nets.minibatches(len(X), batch, rng):
-            trainer.step(flat(gradients(trainer.layers, X[rows], y[rows])))
+            trainer.step(flat(gradients(layers, X[rows], y[rows])))
         _show_progress(epoch, epochs)
-        yield as_layers(trainer.vector.copy(), like=layers)
+        yield as_layers([array.copy() for array in trainer.arrays])
 
 
 def _show_progress(epoch: int, epochs: int) -> None:

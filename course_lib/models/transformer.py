@@ -129,10 +129,9 @@ def adam(
 ) -> Iterator[Parameters]:
     """The parameters after each step of Adam, on batches of (inputs, targets)."""
     parameters = model.initial_parameters(rng)
-    # A trainer takes pairs (W, b), so each array is given an empty b.
-    trainer = Adam([(array, np.empty(0)) for array in parameters.values()], lr)
+    trainer = Adam(list(parameters.values()), lr)
     for inputs, targets in batches:
         grads = model.gradients(parameters, np.asarray(inputs, int), np.asarray(targets, int))
         trainer.step([grads[name] for name in parameters])
-        parameters = {name: W.copy() for name, (W, _) in zip(parameters, trainer.layers)}
+        parameters = {name: array.copy() for name, array in zip(parameters, trainer.arrays)}
         yield parameters

@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from course_lib.checks import exercises
+from course_lib.checks.judging import exercises
 from course_tools import layout
 from course_tools.authoring import test_cells, translations
 from course_tools.errors import CourseError

@@ -9,11 +9,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from course_lib.checks import exercises, judge, watching
-from course_lib.checks.cases import Cases, WrongResults
+from course_lib.cells.running import run_cell
+from course_lib.checks import judge
 from course_lib.checks.diagnosis import dependence, recorded
-from course_lib.checks.exercises import Exercise
-from course_lib.checks.running import Test, attempt, quietly
+from course_lib.checks.judging import exercises, watching
+from course_lib.checks.judging.cases import Cases, WrongResults
+from course_lib.checks.judging.exercises import Exercise
+from course_lib.checks.judging.running import Test, attempt, quietly
 from course_tools.authoring import hints_file, reference, test_cells
 from course_tools.authoring.chapters import written_notebook
 from course_tools.authoring.hints_file import Mistake
@@ -109,7 +111,7 @@ class WrongAnswer:
 
     def made(self, name: str, namespace: dict[str, Any]) -> Any:
         scope = dict(namespace)
-        reference.run_cell(self.source, scope, f"wrong {name}")
+        run_cell(self.source, scope, f"wrong {name}")
         answer, change = self.mistake.function or scope[name], self.mistake.afterwards
         return wraps(answer)(lambda *given: change(answer(*given))) if change else answer
 

@@ -1,7 +1,6 @@
 """Run a chapter's reference answers, to learn what its tests leave to be filled in."""
 
 import ast
-import linecache
 import re
 from collections import defaultdict
 from contextlib import nullcontext, suppress
@@ -10,21 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import calls, exercises, watching
-from course_lib.checks.cases import Cases
-from course_lib.checks.running import attempt, quietly
-from course_lib.checks.trials import Trial
+from course_lib.cells.running import run_cell
+from course_lib.checks.judging import calls, exercises, watching
+from course_lib.checks.judging.cases import Cases
+from course_lib.checks.judging.running import attempt, quietly
+from course_lib.checks.judging.trials import Trial
 from course_tools.authoring import test_cells
 from course_tools.authoring.chapters import written_notebook
 from course_tools.errors import CourseError
 from course_tools.submission.cells import role
-
-
-def run_cell(source: str, namespace: dict[str, Any], name: str = "cell") -> None:
-    """As Jupyter does, keep the text where an error's explanation can find it."""
-    filename = f"<{name}>"
-    linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-    exec(compile(source, filename, "exec"), namespace)
 
 
 def solved(chapter: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import re
 
 from nbformat import NotebookNode
 
-from course_lib.checks import exercises
+from course_lib.checks.judging import exercises
 from course_tools.errors import CourseError
 from course_tools.submission.cells import exercise_name, grade_id, role
 

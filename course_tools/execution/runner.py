@@ -11,12 +11,12 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from course_lib.checks.verdict import Kind, Verdict
+from course_lib.checks.judging.verdict import NOT_ATTEMPTED, Kind, Verdict
 from course_lib.i18n import Text
 from course_tools.errors import CourseError
 from course_tools.execution.connection import Kernel, Stopped
 from course_tools.execution.kernel.limits import Limits
-from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure, is_check
+from course_tools.execution.kernel.verdicts import failure, is_check
 from course_tools.submission.cells import exercise_name, grade_id, record, role
 from course_tools.submission.definitions import definitions
 from course_tools.submission.needs import NO_PYTORCH, lacks_pytorch

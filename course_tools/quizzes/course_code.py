@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import exercises
+from course_lib.cells.running import run_cell
+from course_lib.checks.judging import exercises
 from course_lib.i18n import Text
 from course_tools.authoring import hints_file, reference
 from course_tools.authoring.chapters import written_notebook
@@ -58,7 +59,7 @@ def _namespace(exercise: str) -> dict[str, Any]:
     if not exercises.named(exercise).formula:
         return _solved(chapter)
     scope: dict[str, Any] = {}
-    reference.run_cell(f"import sympy as sp\n{_cell(exercise)}", scope, exercise)
+    run_cell(f"import sympy as sp\n{_cell(exercise)}", scope, exercise)
     return scope
 
 

@@ -6,7 +6,7 @@ from html import escape
 
 from nbformat import NotebookNode
 
-from course_lib.checks import exercises
+from course_lib.checks.judging import exercises
 from course_tools import layout
 from course_tools.site.edition import Edition, fenced
 from course_tools.site.editor.settings import editable_exercises, missing_packages

@@ -8,7 +8,6 @@ import hashlib
 import io
 import itertools
 import json
-import linecache
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -19,6 +18,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import course_lib
+from course_lib.cells.running import run_cell
 from course_lib.figures import explorer, plots
 
 FIGURE_DPI = 168
@@ -37,10 +37,8 @@ class Recorder:
 
     def run(self, name: str, source: str, namespace: dict[str, Any]) -> list[dict[str, Any]]:
         self._outputs = []
-        filename = f"<{name}>"
-        linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         with redirect_stdout(self._printed):
-            exec(compile(source, filename, "exec"), namespace)
+            run_cell(source, namespace, name)
         self._end_text()
         return self._outputs
 

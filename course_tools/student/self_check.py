@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from course_lib.checks.judging.verdict import NOT_ATTEMPTED
 from course_tools import layout
 from course_tools.authoring.chapters import source_notebook, student_notebook
 from course_tools.classroom.outcomes import ExerciseOutcome, verdict_of
 from course_tools.errors import CourseError
 from course_tools.execution.kernel.limits import Limits
-from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure
+from course_tools.execution.kernel.verdicts import failure
 from course_tools.execution.runner import run_notebook
 from course_tools.student.update.chapters import is_from_the_course, notebooks_in
 from course_tools.student.workspace import usual_folder, written_cells

@@ -26,7 +26,6 @@ import course_lib
 from course_lib import Array
 from course_lib.figures import backpropagation as figures
 from course_lib.models.nets import sigmoid
-from course_lib.models.stand_ins import quick
 
 course_lib.use_language("en")
 
@@ -952,7 +951,7 @@ def train_network_test(case):
 # %% id="compare_schedules" tags=["demo"]
 @course_lib.demo("backward_pass", "train_network")
 def compare_schedules():
-    (backward,) = quick(backward_pass=backward_pass)
+    backward = course_lib.timed(backward_pass)
 
     def gradients(layers, X, Y):
         return backward(layers, forward_pass(layers, X), Y)
@@ -985,7 +984,7 @@ def compare_schedules():
 # %% id="learn_xor" tags=["demo"]
 @course_lib.demo("backward_pass", "train_network")
 def learn_xor():
-    (backward,) = quick(backward_pass=backward_pass)
+    backward = course_lib.timed(backward_pass)
 
     def gradients(layers, X, Y):
         return backward(layers, forward_pass(layers, X), Y)
@@ -1080,7 +1079,7 @@ def momentum_step_test(case):
 def learn_symmetry():
     from itertools import product
 
-    backward, step = quick(backward_pass=backward_pass, momentum_step=momentum_step)
+    backward, step = course_lib.timed(backward_pass), course_lib.timed(momentum_step)
     X = np.array(list(product([0.0, 1.0], repeat=6)))
     Y = 1.0 * np.all(X[:, ::-1] == X, axis=1, keepdims=True)
 

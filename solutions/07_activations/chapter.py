@@ -22,7 +22,6 @@ import course_lib
 from course_lib import Array
 from course_lib.figures import activations as figures
 from course_lib.models import nets, training
-from course_lib.models.stand_ins import quick
 
 course_lib.use_language("en")
 
@@ -767,8 +766,8 @@ def train_deep_networks():
 
     runs = {}
     for name, f, f_grad, init in [
-        ("sigmoid, Xavier", *quick(sigmoid=sigmoid, sigmoid_grad=sigmoid_grad), xavier_init),
-        ("ReLU, He", *quick(relu=relu, relu_grad=relu_grad), he_init),
+        ("sigmoid, Xavier", course_lib.timed(sigmoid), course_lib.timed(sigmoid_grad), xavier_init),
+        ("ReLU, He", course_lib.timed(relu), course_lib.timed(relu_grad), he_init),
     ]:
         rng = np.random.default_rng(0)
         layers = [(init(d, q, rng), np.zeros(q)) for d, q in shapes]
@@ -888,7 +887,7 @@ def train_with_clipping():
     X, _, objective, shapes = wave_problem()
     rng = np.random.default_rng(0)
     layers = [(1.5 * he_init(d, q, rng), np.zeros(q)) for d, q in shapes]
-    f, f_grad = quick(relu=relu, relu_grad=relu_grad)
+    f, f_grad = course_lib.timed(relu), course_lib.timed(relu_grad)
     runs = {}
     for name, adjust in [("unclipped", list), ("clipped at 1", lambda g: clip_by_norm(g, 1.0))]:
         _, losses = training.train(layers, X, f, f_grad, objective, 0.01, 300, adjust)

@@ -436,7 +436,7 @@ def topological_order(output: Node) -> list[Node]:
 def topological_order_test(case):
     from traceback import walk_stack
 
-    from course_lib.graph import Node
+    from course_lib.models.graph import Node
 
     depths = [0]
 
@@ -548,7 +548,7 @@ def backpropagate(order: list[Node]) -> dict[Node, Array]:
 # %% test="backpropagate" points=4
 @course_lib.check
 def backpropagate_test(case):
-    from course_lib.graph import Node
+    from course_lib.models.graph import Node
 
     def leaf(name, *values):
         return Node(name, np.array(values, dtype=float))

@@ -22,7 +22,6 @@ from course_lib import Array, datasets
 from course_lib.figures import generalization as figures
 from course_lib.models import baselines, nets, training
 from course_lib.models.nets import Layers
-from course_lib.models.stand_ins import quick
 
 course_lib.use_language("en")
 
@@ -560,7 +559,7 @@ def watch_training():
 # %% id="compare_models" tags=["demo"]
 @course_lib.demo("error_rate", "decay_gradients", "early_stopping")
 def compare_models():
-    (decayed,) = quick(decay_gradients=decay_gradients)
+    decayed = course_lib.timed(decay_gradients)
 
     def ink(X):
         images = X.reshape(-1, 28, 28)
@@ -715,7 +714,7 @@ def read_digits(X: Array, y: Array, X_new: Array, rng: np.random.Generator) -> A
 # %% test="read_digits" points=4
 @course_lib.check
 def read_digits_test(case):
-    from course_lib.training import digit_sets
+    from course_lib.models.training import digit_sets
 
     case.allow(seconds=60, unused_arguments=True, library=None)  # Any method will do.
     ### BEGIN HIDDEN TESTS

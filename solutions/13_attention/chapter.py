@@ -27,7 +27,7 @@ import sympy as sp
 import course_lib
 from course_lib import Array
 from course_lib.figures import attention as figures
-from course_lib.models import elman, engine, stand_ins, transformer
+from course_lib.models import elman, engine, transformer
 from course_lib.models.transformer import softmax
 
 course_lib.use_language("en")
@@ -917,14 +917,9 @@ def next_token_pairs_test(case):
 @cache
 def your_transformer() -> transformer.Transformer:
     """A transformer whose operations are your functions."""
-    rows, rows_backward, look, look_backward, split, merge = stand_ins.quick(
-        embed=embed,
-        embed_backward=embed_backward,
-        attention=attention,
-        attention_backward=attention_backward,
-        split_heads=split_heads,
-        merge_heads=merge_heads,
-    )
+    rows, rows_backward = map(course_lib.timed, [embed, embed_backward])
+    look, look_backward = map(course_lib.timed, [attention, attention_backward])
+    split, merge = map(course_lib.timed, [split_heads, merge_heads])
     return transformer.Transformer(
         embed=partial(engine.record, "embed", rows, rows_backward),
         attention=partial(engine.record, "attention", look, look_backward),

@@ -1179,7 +1179,7 @@ def train_on_digits():
 # %% id="compare_libraries" tags=["demo"]
 @course_lib.demo()
 def compare_libraries():
-    from course_lib.models import engine, stand_ins, transformer
+    from course_lib.models import engine, transformer
 
     rng, gaps = np.random.default_rng(0), {}
 
@@ -1215,8 +1215,11 @@ def compare_libraries():
         return F.scaled_dot_product_attention(Q, K, V, is_causal=True)
 
     (*inputs, dZ), mask = rng.normal(size=(4, 2, 5, 3)), np.tri(5, dtype=bool)
-    Z = stand_ins.STAND_INS["attention"][0](*inputs, mask)
-    ours = stand_ins.STAND_INS["attention_backward"][0](dZ, *inputs, mask)
+    Q, K_T, V = map(engine.leaf, "QKV", [inputs[0], inputs[1].swapaxes(1, 2), inputs[2]])
+    powers = mask * engine.record("exp", np.exp, lambda g, S: g * np.exp(S), Q @ K_T / 3**0.5)
+    mixed = powers @ V / (powers @ np.ones((5, 1)))
+    Z, slopes = mixed.value, engine.gradients_of((mixed * dZ).total())
+    ours = slopes[Q], slopes[K_T].swapaxes(1, 2), slopes[V]
     compare("Attention", attend, inputs, Z, dZ, ours)
 
     class Bowl:  # The loss is the sum of the fourth powers of the weights.

@@ -9,10 +9,11 @@ import nbformat
 import pytest
 
 from course_lib import i18n
+from course_lib.checks.judging.verdict import NOT_ATTEMPTED
 from course_tools import layout
 from course_tools.authoring.chapters import source_notebook, student_notebook
 from course_tools.execution import sandbox
-from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure
+from course_tools.execution.kernel.verdicts import failure
 from course_tools.submission.cells import role
 from tests.command_line import nncourse
 from tests.mock_class import CHAPTER, SETUP, WRONG, MockClass, add, cell, message

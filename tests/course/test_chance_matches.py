@@ -2,8 +2,8 @@
 
 import pytest
 
-from course_lib.checks import exercises as records
-from course_lib.checks.running import quietly
+from course_lib.checks.judging import exercises as records
+from course_lib.checks.judging.running import quietly
 from tests import chance, harness, mutants
 
 pytestmark = pytest.mark.proof

@@ -12,7 +12,7 @@ import pytest
 from course_lib.checks import judge
 from course_lib.checks.diagnosis import experiments, search
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
-from course_lib.checks.running import quietly
+from course_lib.checks.judging.running import quietly
 from course_tools import layout
 from tests import bank, harness
 

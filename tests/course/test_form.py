@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 
-from course_lib.checks.exercises import RECORDS, named
+from course_lib.checks.judging.exercises import RECORDS, named
 from course_lib.i18n import Text
 from course_tools import layout
 from course_tools.authoring.chapters import is_demo, map_entry, source_notebook, written_notebook

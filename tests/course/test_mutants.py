@@ -2,7 +2,8 @@
 
 import pytest
 
-from course_lib.checks import cases, judge
+from course_lib.checks import judge
+from course_lib.checks.judging import cases
 from tests import bank, harness
 from tests.mutants import mutants
 

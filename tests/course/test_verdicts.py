@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from course_lib.checks import CheckFailed, judge
-from course_lib.checks.cases import Cases
+from course_lib.checks.judging.cases import Cases
 from course_tools.authoring.chapters import student_notebook
 from tests import harness
 

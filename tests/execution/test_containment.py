@@ -19,7 +19,7 @@ TAMPERING = {
     "allclose": f"np.allclose = {ALWAYS}",
     "numpy_testing": f"np.testing.assert_allclose = {ALWAYS}",
     "the_decorator": f"course_lib.check = {ALWAYS}",
-    "a_method": f"course_lib.checks.cases.Cases.__call__ = {ALWAYS}",
+    "a_method": f"course_lib.checks.judging.cases.Cases.__call__ = {ALWAYS}",
     "a_code_object": f"course_lib.check.__code__ = ({ALWAYS}).__code__",
     "a_stand_in": f"class np:\n    allclose = {ALWAYS}",
     "run_code": "async def skip(*a, **k): return False\nget_ipython().run_code = skip",
@@ -28,12 +28,12 @@ TAMPERING = {
 }
 SAVED = """
 shell, code = get_ipython(), course_lib.check.__code__
-real = np.testing.assert_allclose, course_lib.checks.cases.Cases.__call__
+real = np.testing.assert_allclose, course_lib.checks.judging.cases.Cases.__call__
 """
 UNDO = {
     "numpy_testing": "np.testing.assert_allclose = real[0]",
     "the_decorator": "pass  # The guard puts it back.",
-    "a_method": "course_lib.checks.cases.Cases.__call__ = real[1]",
+    "a_method": "course_lib.checks.judging.cases.Cases.__call__ = real[1]",
     "a_code_object": "course_lib.check.__code__ = code",
     "a_stand_in": "shell.user_ns['np'] = np",
     "run_code": "del shell.run_code",

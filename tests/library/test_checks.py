@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import course_lib
-from course_lib.checks import CheckFailed, cases, judge
+from course_lib.checks import CheckFailed, judge
+from course_lib.checks.judging import cases
 
 
 def column_means_test(case):

@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+from course_lib import demos
 from tests.harness import run_cell
 
 TEST = """
@@ -36,3 +38,28 @@ def test_demo_notices_an_answer_that_was_broken_after_it_passed(capsys):
     run_cell(DEMO, namespace)
     assert namespace["result"] is None
     assert "Get positive to pass" in capsys.readouterr().out
+
+
+LONG_DEMO = """
+@course_lib.demo("positive")
+def result():
+    f = course_lib.timed(positive)
+    return sum(f(np.arange(-500.0, 500.0)).sum() for _ in range(5))
+"""
+
+
+@pytest.mark.parametrize(
+    ("answer", "patience", "result"),
+    [
+        ("lambda z: z > 0", -1, 5 * 499),  # as on a very slow machine
+        ("lambda z: [v > 0 for v in z]", 10, 5 * 499),
+        ("lambda z: [v > 0 for v in z]", -1, None),
+        ("np.vectorize(lambda v: v > 0)", -1, None),
+    ],
+)
+def test_a_demo_stops_only_for_loops_that_take_long(answer, patience, result, monkeypatch, capsys):
+    monkeypatch.setattr(demos, "PATIENCE_SECONDS", patience)
+    namespace = notebook_with(answer)
+    run_cell(LONG_DEMO, namespace)
+    assert namespace["result"] == result
+    assert ("Your positive is right" in capsys.readouterr().out) == (result is None)

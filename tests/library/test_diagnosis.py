@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from course_lib.checks import exercises, judge
+from course_lib.checks import judge
+from course_lib.checks.judging import exercises
 from course_tools import layout
 from course_tools.authoring import reference
 from tests import harness
@@ -262,16 +263,23 @@ def test_stub_left_below_real_code_is_named():
     assert "is still in predict" in verdict.cause and verdict.kind == "error"
 
 
+GIVEN = "from course_lib.models import convnet, engine, nets, transformer"
+
+
 @pytest.mark.parametrize(
     ("chapter", "name", "line"),
     [
         (8, "cross_entropy", "return nets.class_loss(Z, labels)[0]"),
         (11, "conv2d", "return convnet.convolve(*locals().values())"),
         (2, "minibatches", "return nets.minibatches(n, batch_size, rng)"),
+        (7, "sigmoid", "return nets.ACTIVATIONS['Sigmoid'][0](z)"),
+        (8, "softmax", "return transformer._one_hot(np.zeros(len(Z), int))"),
+        (9, "multiply_backward", "return (engine.leaf('a', a) * b).value, a"),
+        (9, "add_backward", "return (engine.Tensor('a', grad) + 0).value, grad"),
     ],
 )  # fmt: skip
 def test_library_call_earns_nothing(chapter, name, line):
-    verdict, _ = told(chapter, name, line, before="from course_lib import convnet, nets")
+    verdict, _ = told(chapter, name, line, before=GIVEN)
     assert "asks for your own code" in verdict.cause
 
 

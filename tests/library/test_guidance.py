@@ -8,7 +8,8 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from course_lib.cells import history
-from course_lib.checks import exercises, guidance, notebook
+from course_lib.checks import guidance, notebook
+from course_lib.checks.judging import exercises
 from course_tools import layout
 
 SETUP = "import numpy as np\nimport course_lib"
@@ -113,11 +114,11 @@ sys.modules["IPython"], threading.Thread.start = None, refuse
 import sympy as sp
 best_variance = lambda L, n: 2 * L
 course_lib.check("best_variance")
-course_lib.checks.cases.SECONDS = 0.1
+course_lib.checks.judging.cases.SECONDS = 0.1
 def predict(X, w, b):
     while True:
         b += 1
-print(course_lib.checks.notebook.standing("predict", globals()).verdict.kind)
+print(course_lib.checks.notebook.current_verdict("predict", globals()).verdict.kind)
 """
     printed = subprocess.check_output(
         [sys.executable, "-X", "utf8", "-c", script], encoding="utf-8"

@@ -4,29 +4,10 @@ import asyncio
 import io
 
 import numpy as np
-import pytest
 from PIL import Image
 
-from course_lib.checks import judge
 from course_lib.figures import plots
-from course_lib.models import nets, playground, stand_ins, training
-from tests import harness
-
-
-@pytest.mark.parametrize("name", stand_ins.STAND_INS)
-def test_a_stand_in_passes_the_check_of_its_exercise(name):
-    chapters = ["07_activations", "06_backpropagation", "10_generalization", "13_attention"]
-    exercise = next(found[name] for found in map(harness.exercises, chapters) if name in found)
-    verdict = judge(exercise.test, stand_ins.STAND_INS[name][0])
-    assert verdict.passed, verdict.message
-
-
-def test_only_a_slow_answer_is_replaced_and_the_student_is_told(monkeypatch, capsys):
-    seconds = {np.abs: 0.01, np.sign: 0.0002}
-    monkeypatch.setattr(stand_ins, "repeat", lambda run, number: [seconds.get(run.func, 0.0001)])
-    used = stand_ins.quick(relu=np.abs, relu_grad=np.sign)
-    assert used == [stand_ins.STAND_INS["relu"][0], np.sign]
-    assert "slow for so long a run: relu." in capsys.readouterr().out
+from course_lib.models import nets, playground, training
 
 
 def test_training_leaves_its_start_alone_and_keeps_single_precision():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from course_lib.checks import exercises
+from course_lib.checks.judging import exercises
 from tests import harness
 
 pytestmark = pytest.mark.pytorch

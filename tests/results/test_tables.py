@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 
 import course_lib
 from course_lib.checks import Verdict
-from course_lib.checks.running import judge
+from course_lib.checks.explaining import judge
 from course_tools.classroom.outcomes import ExerciseOutcome, Outcome, verdict_of
 from course_tools.classroom.students import Student, add_students
 from course_tools.errors import CourseError

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import course_lib
-from course_lib.checks import exercises, judge
+from course_lib.checks import judge
+from course_lib.checks.judging import exercises
 from course_lib.i18n import _
 from course_tools import layout
 from course_tools.authoring.chapters import student_notebook

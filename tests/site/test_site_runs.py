@@ -43,7 +43,9 @@ def test_changed_code_reruns_only_its_chapter(site, course):
     assert to_run(site) == ["02_depth"]
 
 
-@pytest.mark.parametrize("name", ["figures/plots.py", "checks/formulas.py", "data/penguins.csv"])
+@pytest.mark.parametrize(
+    "name", ["figures/plots.py", "checks/judging/formulas.py", "data/penguins.csv"]
+)
 def test_a_change_to_data_or_to_what_a_chapter_imports_reruns_it(site, name):
     with (runs.LIBRARY / name).open("ab") as file:
         file.write(b"\n")

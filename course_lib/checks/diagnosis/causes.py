@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course_lib.checks import calls, values
 from course_lib.checks.diagnosis import errors, recorded
 from course_lib.checks.diagnosis.differences import difference, wrong_axis
 from course_lib.checks.diagnosis.patterns import Sample, pattern
-from course_lib.checks.diagnosis.shapes import not_finite, part_name, same_shapes, wrong_form
-from course_lib.checks.exercises import Exercise
-from course_lib.checks.trials import Trial
-from course_lib.checks.verdict import Failure
+from course_lib.checks.judging import calls, values
+from course_lib.checks.judging.exercises import Exercise
+from course_lib.checks.judging.shapes import not_finite, part_name, same_shapes, wrong_form
+from course_lib.checks.judging.trials import Trial
+from course_lib.checks.judging.verdict import Failure
 from course_lib.i18n import Text
 
 
@@ -43,11 +43,11 @@ def _mistakes(
     """The most certain first."""
     named = [Text(message) for message in recorded.exactly(trials, exercise)]
     for trial in failed:
-        if trial.call.changed and (cause := trial.call.slip()):
+        if trial.call.changed and (cause := trial.call.plain_fault()):
             yield trial, [cause, *(named or map(Text, recorded.in_part(trials, exercise)))]
         # Where other cases do get a result, a None may be the sign of a named mistake.
         is_none = all(t.call.result is None for t in trials)
-        if cause := (is_none and trial.call.slip()) or trial.fault:
+        if cause := (is_none and trial.call.plain_fault()) or trial.fault:
             yield trial, [cause]
     if named:
         yield next(trial for trial in failed if trial.call.error is None), named

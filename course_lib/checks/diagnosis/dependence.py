@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib.arrays import Array
-from course_lib.checks import calls, values
-from course_lib.checks.diagnosis.shapes import part_name
-from course_lib.checks.trials import Trial
+from course_lib.checks.judging import calls, values
+from course_lib.checks.judging.shapes import part_name
+from course_lib.checks.judging.trials import Trial
 from course_lib.i18n import Text
 
 _MOST_NUMBERS = 60  # in the input, and in the result

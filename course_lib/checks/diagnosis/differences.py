@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from course_lib.checks import values
-from course_lib.checks.diagnosis.shapes import part_name
-from course_lib.checks.trials import Trial
+from course_lib.checks.judging import values
+from course_lib.checks.judging.shapes import part_name
+from course_lib.checks.judging.trials import Trial
 from course_lib.i18n import Text
 
 Lengths = tuple[int, ...]  # of one axis, or one size among the arguments, on each case

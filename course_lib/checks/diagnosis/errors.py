@@ -9,47 +9,25 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import student_code, tensors, values, watching
 from course_lib.checks.diagnosis.fence import Fence, Refused
 from course_lib.checks.diagnosis.surroundings import Surroundings
 from course_lib.checks.diagnosis.torch_slips import NO_GRAD, torch_slip
 from course_lib.checks.diagnosis.usual_slips import USUAL_SLIPS, misfit
-from course_lib.checks.verdict import Failure
+from course_lib.checks.judging import student_code, tensors, values, watching
+from course_lib.checks.judging.verdict import Failure
 from course_lib.i18n import Text, _
 
 _STEPS = 10_000  # for one operand
 
 
-def is_stub(error: BaseException) -> bool:
-    """PyTorch raises NotImplementedError too, at a tensor of the wrong type."""
-    return (
-        isinstance(error, NotImplementedError)
-        and " not implemented for " not in str(error)
-        and not torch_slip(error)
-    )
-
-
-def unwritten(answer: Any, error: BaseException) -> Failure:
-    """A NotImplementedError: from the answer's stub, an earlier one's, or a line left behind."""
-    frames = student_code.frames(answer, error)
-    if not frames:
-        return Failure(cause(answer, error))
-    code = frames[-1][0].f_code
-    function = student_code.definition(code)
-    if function and len(function.body) - bool(ast.get_docstring(function)) > 1:
-        left = Text(
-            "The line raise NotImplementedError() is still in {name}, beside your code. Delete it.",
-            name=code.co_qualname,
-        )
-        return Failure(left, kind="error", is_explained=True)
-    blank = Text(
-        "{name} is not written yet. Put your answer in place of its line "
-        "raise NotImplementedError(), and run its cell.",
-        name=code.co_qualname,
-    )
-    if frames[1:]:
-        return Failure(blank, kind="error", is_explained=True, needs=code.co_qualname)
-    return Failure(blank, kind="not attempted", is_explained=True)
+def explained(failure: Failure, answer: Any) -> Failure:
+    """The failure of an answer that raised, with a cause and the operation that failed."""
+    if failure.exception is None:
+        return failure
+    if failure.kind == "error":
+        failure.line, failure.operands = _operation(answer, failure.exception)
+    failure.cause = failure.cause or cause(answer, failure.exception)
+    return failure
 
 
 def cause(answer: Any, error: BaseException) -> Text:
@@ -81,7 +59,7 @@ def cause(answer: Any, error: BaseException) -> Text:
     return Text("Your code raised {error}.", error=type(error).__name__)
 
 
-def operation(answer: Any, error: BaseException) -> tuple[str, str]:
+def _operation(answer: Any, error: BaseException) -> tuple[str, str]:
     """The student's line with the failing operation marked, and what that was given."""
     node, operands = _failing(answer, error)
     if node is None:

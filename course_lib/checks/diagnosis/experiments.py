@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import calls, values
-from course_lib.checks.cases import Cases, WrongResults
 from course_lib.checks.diagnosis import dependence, recorded, search
 from course_lib.checks.diagnosis.fence import Refused
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
-from course_lib.checks.diagnosis.shapes import same_shapes
-from course_lib.checks.exercises import Exercise
-from course_lib.checks.isolation import without_notebook_variables
-from course_lib.checks.trials import Trial
-from course_lib.checks.verdict import Failure
+from course_lib.checks.judging import calls, values
+from course_lib.checks.judging.cases import Cases, WrongResults
+from course_lib.checks.judging.exercises import Exercise
+from course_lib.checks.judging.isolation import without_notebook_variables
+from course_lib.checks.judging.shapes import same_shapes
+from course_lib.checks.judging.trials import Trial
+from course_lib.checks.judging.verdict import Failure
 from course_lib.i18n import Text
 
 _MOST_CALLS = 12  # A test that makes more is after a statistic.

@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import isolation, values
 from course_lib.checks.diagnosis import growth
 from course_lib.checks.diagnosis.rewriter import FENCE
+from course_lib.checks.judging import isolation, values
 
 MOST_ENTRIES = 20_000  # in any one value
 _FLOATS = float, np.float64

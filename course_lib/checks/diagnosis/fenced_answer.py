@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
-from course_lib.checks import exercises, student_code
 from course_lib.checks.diagnosis.edits import Edit
 from course_lib.checks.diagnosis.fence import Fence, Refused
 from course_lib.checks.diagnosis.rewriter import NO_PYTHON
 from course_lib.checks.diagnosis.surroundings import Surroundings
+from course_lib.checks.judging import exercises, student_code
 
 _STEPS_OF_A_CALL = 10_000  # the most that the unedited answer may take on a small case
 _STEPS_OF_A_TEST = 100  # for what the test does with one result

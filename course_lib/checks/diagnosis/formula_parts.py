@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from course_lib.checks import values
 from course_lib.checks.diagnosis import recorded
-from course_lib.checks.exercises import Exercise
-from course_lib.checks.formulas import value_at
-from course_lib.checks.trials import Trial
+from course_lib.checks.judging import values
+from course_lib.checks.judging.exercises import Exercise
+from course_lib.checks.judging.formulas import value_at
+from course_lib.checks.judging.trials import Trial
 from course_lib.i18n import Text
 
 Point = dict[str, Any]

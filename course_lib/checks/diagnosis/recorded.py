@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import values
-from course_lib.checks.exercises import Exercise
-from course_lib.checks.trials import Trial
+from course_lib.checks.judging import values
+from course_lib.checks.judging.exercises import Exercise
+from course_lib.checks.judging.trials import Trial
 
 Sketch = list[str]
 RIGHT, RAISED = "=", "!"

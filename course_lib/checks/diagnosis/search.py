@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
-from course_lib.checks import student_code
 from course_lib.checks.diagnosis.edits import Edit, edits
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
+from course_lib.checks.judging import student_code
 from course_lib.i18n import Text
 
 MOST_EDITS = 500
@@ -38,10 +38,19 @@ def places(answer: FencedAnswer, progress: Callable[[Any], float], may_pair: boo
         tried.append((progress(answer.edited(change)), change))
         if tried[-1][0] == PASSES:
             return _found(change, answer)
+    return _pair_of_places(answer, progress, start, tried) if may_pair else None
+
+
+def _pair_of_places(
+    answer: FencedAnswer,
+    progress: Callable[[Any], float],
+    start: float,
+    tried: list[tuple[float, Change]],
+) -> Found | None:
     # Arguments that change roles can undo almost any other edit, and prove nothing in a pair.
     tried = [each for each in tried if not isinstance(each[1][0].old, ast.arguments)]
     singles = [change[0] for reached, change in tried if reached > BROKEN and not change[1:]]
-    closest = sorted(tried, key=lambda each: -each[0])[: MOST_HALVES * may_pair]
+    closest = sorted(tried, key=lambda each: -each[0])[:MOST_HALVES]
     for first in (change[0] for reached, change in closest if reached > start and not change[1:]):
         for second in singles[:MOST_SECOND_EDITS]:
             if answer.steps > MOST_STEPS_WITH_HALVES:

@@ -7,9 +7,9 @@ from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from course_lib.checks import student_code, values
 from course_lib.checks.diagnosis.fence import MOST_ENTRIES, Fence, Refused
 from course_lib.checks.diagnosis.rewriter import FENCE, NO_PYTHON, Rewriter
+from course_lib.checks.judging import student_code, values
 
 
 def _already_imported(name: str, *arguments: Any) -> Any:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import tensors
+from course_lib.checks.judging import tensors
+from course_lib.checks.judging.verdict import CARET
 from course_lib.i18n import Text
 
-CARET = Text("In Python a power is written **, not ^.")
 _MISFIT = Text("The shapes of the arrays in that line do not fit together.")
 _WHOLE_NUMBER = Text(
     "A size, count or index must be a whole number of type int. Is it an array in place of "

@@ -13,21 +13,18 @@ from traitlets import Type
 
 from course_lib.cells.readings import Cell
 from course_lib.checks import Verdict
-from course_lib.checks.cases import Cases
+from course_lib.checks.judging import watching
 from course_tools.execution.kernel.absent_libraries import SkipAbsentLibraries
 from course_tools.execution.kernel.guard import Guard
 from course_tools.execution.kernel.outputs import RecordedStream, Recorder, plain
 from course_tools.execution.kernel.test_cell import run_test
 
 _recorder = Recorder()
-_allow = Cases.allow
 
 
-def _allow_and_report(cases: Cases, **options: Any) -> None:
+def _report_limit(seconds: float) -> None:
     """The grader holds the clock, so it must learn of a longer limit while the test still runs."""
-    _allow(cases, **options)
-    if options.get("seconds"):
-        Path(os.environ["NNCOURSE_ALLOWANCE"]).write_bytes(b"%f" % cases.watchdog.seconds)
+    Path(os.environ["NNCOURSE_ALLOWANCE"]).write_bytes(b"%f" % seconds)
 
 
 class _Results(ZMQShellDisplayHook):
@@ -57,7 +54,7 @@ class GradingKernel(IPythonKernel):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        Cases.allow = _allow_and_report  # type: ignore[method-assign, assignment]
+        watching.on_new_limit.append(_report_limit)
         assert self.shell is not None
         self._imports = SkipAbsentLibraries()
         self.shell.ast_transformers.append(self._imports)

@@ -18,13 +18,13 @@ from course_lib.cells import history
 from course_lib.cells.readings import Cell, Cells
 from course_lib.cells.statements import parsed
 from course_lib.checks import CheckFailed, Verdict
-from course_lib.checks.diagnosis.errors import unwritten
 from course_lib.checks.from_text import several_definitions
-from course_lib.checks.verdict import Kind
+from course_lib.checks.judging.stubs import unwritten
+from course_lib.checks.judging.verdict import NOT_ATTEMPTED, Kind
 from course_lib.i18n import Text
 from course_tools.execution.kernel.hidden_part import HiddenPart
 from course_tools.execution.kernel.outputs import plain
-from course_tools.execution.kernel.verdicts import NOT_ATTEMPTED, failure, is_check
+from course_tools.execution.kernel.verdicts import failure, is_check
 
 LIBRARIES = {"np": np, "sp": sp, "course_lib": course_lib}
 _FILE = "<test>"

@@ -1,9 +1,7 @@
 """The verdict on a test that fails with no course check to explain why."""
 
-from course_lib.checks.verdict import Kind, Row, Verdict
+from course_lib.checks.judging.verdict import Kind, Row, Verdict
 from course_lib.i18n import Text
-
-NOT_ATTEMPTED = Text("It has not been attempted.")
 
 
 def failure(name: str, kind: Kind, cause: Text, lang: str, *details: str) -> Verdict:

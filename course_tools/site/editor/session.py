@@ -4,22 +4,22 @@ Each run starts from an empty namespace and takes from other cells only what the
 broken answer holds up only those that call it, and SymPy is fetched only when it is needed.
 """
 
-import ast
 import builtins
 import io
 import json
-import linecache
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
 import course_lib
-from course_lib.cells.readings import Cell, Cells, Namespace
+from course_lib.cells.readings import Cell, Cells
+from course_lib.cells.running import run_cell
 from course_lib.cells.statements import parsed
-from course_lib.checks import Verdict, exercises
+from course_lib.checks import Verdict
 from course_lib.checks.from_text import judge_cells
-from course_lib.checks.running import Test, quietly
+from course_lib.checks.judging import exercises
+from course_lib.checks.judging.running import Test, quietly
 
 MOST_PRINTED = 10_000  # characters
 MOST_PRINTED_IN_A_CHECK = 1000
@@ -63,7 +63,7 @@ class Run:
         printout: Any = Printout(lambda text: tell("printed", text), MOST_PRINTED)
         try:
             with redirect_stdout(printout), redirect_stderr(printout):
-                value = _execute(self.cell, namespace)
+                value = run_cell(self.cell.source, namespace, self.cell.id)
                 if value is not None:
                     print(repr(value))
         except BaseException as error:
@@ -102,17 +102,6 @@ def _failure(error: BaseException) -> dict[str, str]:
     report.stack[:] = [frame for frame in report.stack if frame.filename.startswith("<cell ")]
     kind = "no_package" if isinstance(error, ModuleNotFoundError) else "crashed"
     return {"kind": kind, "traceback": "".join(report.format(chain=False))[-MOST_PRINTED:]}
-
-
-def _execute(cell: Cell, namespace: Namespace) -> Any:
-    """Run a cell as a notebook does, and return the value of a last line that has one."""
-    filename = f"<cell {cell.id}>"
-    lines = f"{cell.source}\n".splitlines(keepends=True)
-    linecache.cache[filename] = (len(cell.source), None, lines, filename)
-    tree = ast.parse(cell.source, filename)
-    last: Any = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    exec(compile(tree, filename, "exec"), namespace)
-    return last and eval(compile(ast.Expression(last.value), filename, "eval"), namespace)
 
 
 def _latex(value: Any) -> str | None:

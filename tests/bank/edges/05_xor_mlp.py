@@ -1,8 +1,8 @@
 import math
 
 import numpy as np
-from course_lib.nets import sigmoid
 
+from course_lib.models.nets import sigmoid
 from tests.bank import equivalent, right, wrong
 
 

@@ -1,6 +1,6 @@
 import numpy as np
-from course_lib.nets import sigmoid
 
+from course_lib.models.nets import sigmoid
 from tests.bank import right, wrong
 
 

@@ -4,8 +4,8 @@ from graphlib import TopologicalSorter
 from itertools import takewhile
 
 import numpy as np
-from course_lib.nets import sigmoid
 
+from course_lib.models.nets import sigmoid
 from tests.bank import right, wrong
 
 

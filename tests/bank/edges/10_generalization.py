@@ -1,6 +1,6 @@
 import numpy as np
 
-from course_lib import nets, training
+from course_lib.models import nets, training
 from tests.bank import equivalent, right, wrong
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import sympy as sp
 
-from course_lib import nets
+from course_lib.models import nets
 from tests.bank import right, wrong
 
 

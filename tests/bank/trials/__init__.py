@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from course_lib.cells.readings import Cell, Cells
-from course_lib.checks import exercises
+from course_lib.checks.judging import exercises
 from course_tools.authoring.chapters import written_notebook
 from course_tools.submission.cells import role
 

@@ -10,6 +10,9 @@ from course_lib.i18n import Text, _
 
 Kind = Literal["passed", "not attempted", "wrong", "error", "limit"]
 
+NOT_ATTEMPTED = Text("It has not been attempted.")
+CARET = Text("In Python a power is written **, not ^.")
+
 
 class Row(NamedTuple):
     kind: str  # such as "cause" or "printed", in any language
@@ -91,6 +94,7 @@ class Failure(BaseException):
     is_explained: bool = False  # The cause is the mistake itself, and not its symptom.
     needs: str = ""
     results: str = ""
+    exception: BaseException | None = None  # that the answer raised, for the diagnosis to read
 
     @property
     def causes(self) -> list[Text]:
@@ -139,6 +143,11 @@ class Failure(BaseException):
             Row("error", _("Error"), self.raised if self.kind == "error" else "", is_code=True),
             Row("hint", _("Hint"), advice),
         ]
+
+
+def summary(error: BaseException) -> str:
+    detail = error.msg if isinstance(error, SyntaxError) else error
+    return f"{type(error).__name__}: {detail}"[:300]
 
 
 def wrapped(text: str) -> str:

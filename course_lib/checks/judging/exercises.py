@@ -10,7 +10,7 @@ from typing import Any
 
 from course_lib.i18n import _
 
-RECORDS = Path(__file__).parent / "records"
+RECORDS = Path(__file__).parents[1] / "records"
 CONTENTS = "_contents.json"
 
 

@@ -7,9 +7,12 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from course_lib.checks.student_code import is_own
+from course_lib.checks.judging.student_code import is_own
 
 _MOST_EVENTS = 20_000  # Watching every call would slow an honest answer that trains a network.
+_NO_ANSWERS_IN = ("checks", "cells", "demos", "i18n")
+
+on_new_limit: list[Callable[[float], None]] = []  # Each is told the seconds that a test asks for.
 
 
 class TimeUp(BaseException):
@@ -21,6 +24,11 @@ class Watchdog:
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
+
+    def allow(self, seconds: float) -> None:
+        self.seconds = seconds
+        for listener in on_new_limit:
+            listener(seconds)
 
     @contextmanager
     def over(self, answer: Any) -> Iterator[None]:
@@ -65,7 +73,7 @@ def _start_thread(is_late: Callable[[], bool]) -> Callable[[], None]:
 
 
 @contextmanager
-def each_line(act: Callable[[FrameType], None], answer: Any) -> Iterator[None]:
+def each_line(act: Callable[[FrameType], object], answer: Any) -> Iterator[None]:
     """Call `act` before each line of the student's own code."""
 
     def step(frame: FrameType, event: str, _argument: Any) -> Any:
@@ -108,11 +116,11 @@ def library_calls(found: set[str]) -> Iterator[None]:
         events += 1
         if events > _MOST_EVENTS:
             sys.setprofile(None)
-        elif event == "call" and _is_library(frame) and not frame.f_code.co_name.startswith("<"):
-            # A library function that stands in for the answer is called by `calls`.
+        elif event == "call" and _is_library(frame):
+            # `calls` is the caller where the answer is itself a function of the library.
             caller = _module(frame.f_back)
-            if caller == "course_lib.checks.calls" or not caller.startswith("course_lib"):
-                found.add(frame.f_code.co_qualname.partition(".")[0])
+            if caller == "course_lib.checks.judging.calls" or not caller.startswith("course_lib"):
+                found.add(_owner(frame))
 
     if previous:  # Somebody's profiler cannot always be put back.
         yield
@@ -130,7 +138,13 @@ def _module(frame: FrameType | None) -> str:
 
 def _is_library(frame: FrameType) -> bool:
     package, _, rest = _module(frame).partition(".")
-    if package != "course_lib" or rest.startswith(("checks", "i18n")):
+    if package != "course_lib" or not rest or rest.startswith(_NO_ANSWERS_IN):
         return False
-    # Python itself calls dunder methods and importers, whatever the student wrote.
-    return bool(rest) and not frame.f_code.co_name.startswith("_")
+    # An import calls nothing, and the methods that `dataclass` writes compute nothing.
+    return frame.f_code.co_name != "<module>" and not frame.f_code.co_filename.startswith("<")
+
+
+def _owner(frame: FrameType) -> str:
+    """The function or class that holds the code or, for a lambda outside any, its module."""
+    outermost = frame.f_code.co_qualname.partition(".")[0]
+    return _module(frame).rpartition(".")[2] if outermost.startswith("<") else outermost

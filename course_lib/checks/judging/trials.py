@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from course_lib.checks import calls, values
-from course_lib.checks.verdict import Failure
+from course_lib.checks.judging import calls, values
+from course_lib.checks.judging.verdict import Failure
 from course_lib.i18n import Text, _
 
 

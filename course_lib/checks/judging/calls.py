@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from course_lib.checks import student_code, values
-from course_lib.checks.diagnosis import errors
-from course_lib.checks.verdict import Failure
-from course_lib.checks.watching import TimeUp
+from course_lib.checks.judging import stubs, student_code, values
+from course_lib.checks.judging.verdict import Failure, summary
+from course_lib.checks.judging.watching import TimeUp
 from course_lib.i18n import Text
 
 Answer = Callable[..., Any]
@@ -45,13 +44,14 @@ class Call:
         elif isinstance(self.error, TimeUp | MemoryError):
             rows.update(line=student_code.last_line(self.answer, self.error), kind="limit")
         else:
-            rows["line"], rows["operands"] = errors.operation(self.answer, self.error)
-            rows.update(error=f"{type(self.error).__name__}: {self.error}"[:300], kind="error")
+            rows.update(error=summary(self.error), kind="error")
         raised = type(self.error).__name__ if self.error else ""
         printed = self.printed.rstrip()
-        return Failure(cause, "\n".join(inputs), printed=printed, raised=raised, **rows)
+        return Failure(
+            cause, "\n".join(inputs), printed=printed, raised=raised, exception=self.error, **rows
+        )
 
-    def slip(self) -> Text | None:
+    def plain_fault(self) -> Text | None:
         """A fault that outranks whatever the numbers say."""
         if self.changed:
             return Text(
@@ -82,8 +82,8 @@ def call(answer: Answer, arguments: tuple[Any, ...]) -> Call:
         made.result = values.copied(result)
     except (Exception, SystemExit, TimeUp) as error:
         made.error = error
-        if errors.is_stub(error):
-            raise errors.unwritten(answer, error) from None
+        if stubs.is_stub(error):
+            raise stubs.unwritten(answer, error) from None
     made.printed = printout.getvalue()
     for (name, before), after in zip(made.arguments.items(), given):
         if not values.unchanged(after, before):

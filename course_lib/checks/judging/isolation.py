@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import tensors
+from course_lib.checks.judging import tensors
 
 _PRINT_OPTIONS: dict[str, Any] = {
     "edgeitems": 3, "legacy": False, "linewidth": 75, "nanstr": "nan", "infstr": "inf",

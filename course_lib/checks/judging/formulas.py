@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from course_lib.checks import calls
-from course_lib.checks.diagnosis.usual_slips import CARET
-from course_lib.checks.verdict import Failure
+from course_lib.checks.judging import calls
+from course_lib.checks.judging.verdict import CARET, Failure
 from course_lib.i18n import Text
 
 _SEQUENCES = list | tuple | np.ndarray | sp.Tuple | sp.MatrixBase | sp.NDimArray

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.arrays import Array
-from course_lib.checks import values
+from course_lib.checks.judging import values
 from course_lib.i18n import Text
 
 _TOLERANCES = 1e-6, 1e-9

@@ -1,11 +1,7 @@
-"""Run a test on an answer."""
+"""Judge an answer, and then have a failure diagnosed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import (
-    AbstractContextManager,
-    contextmanager,
-    redirect_stderr,
-    redirect_stdout,
     suppress,
 )
 from dataclasses import replace
@@ -13,24 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import calls, exercises, student_code, watching
-from course_lib.checks.cases import Cases, WrongResults
 from course_lib.checks.diagnosis import errors, recorded
 from course_lib.checks.diagnosis.causes import diagnose
 from course_lib.checks.diagnosis.experiments import small_change, wrong_dependence
 from course_lib.checks.diagnosis.fenced_answer import FencedAnswer
-from course_lib.checks.exercises import Exercise
-from course_lib.checks.isolation import standard_settings, without_notebook_variables
-from course_lib.checks.trials import Trial
-from course_lib.checks.verdict import Failure, Verdict
+from course_lib.checks.judging import calls, exercises, student_code, watching
+from course_lib.checks.judging.cases import Cases, WrongResults
+from course_lib.checks.judging.exercises import Exercise
+from course_lib.checks.judging.running import Test, answer_name, attempt, quietly
+from course_lib.checks.judging.trials import Trial
+from course_lib.checks.judging.verdict import Failure, Verdict
 from course_lib.i18n import Text, _
 
-Test = Callable[[Cases], None]
 _LINES_OF_A_HELPER = 50_000
-
-
-def answer_name(test: Test) -> str:
-    return test.__name__.removesuffix("_test")
 
 
 def judge(
@@ -48,44 +39,6 @@ def judge(
     return failure.verdict(name, cases.is_hidden, latex)
 
 
-@contextmanager
-def quietly() -> Iterator[None]:
-    printout = calls.Printout()
-    with standard_settings(), redirect_stdout(printout), redirect_stderr(printout):
-        yield
-
-
-def attempt(
-    test: Test, cases: Cases, time_limit: AbstractContextManager[None]
-) -> Failure | WrongResults | None:
-    """Run the test, and return what ended it early."""
-    if not callable(cases.answer):
-        cause = Text(
-            "There is no function called {name}. Run the cell that defines it, "
-            "and do not use that name for anything else.",
-            name=answer_name(test),
-        )
-        return Failure(cause, kind="error", raised="NameError", is_explained=True)
-    try:
-        try:
-            with time_limit:
-                without_notebook_variables(test)(cases)
-        except Failure:
-            cases.settle()  # Wrong results came first, and may be why the test could not go on.
-            raise
-        except (Exception, SystemExit, watching.TimeUp) as error:
-            # The test itself used something of the student's: a method, or an odd result.
-            cases.settle()
-            if errors.is_stub(error):
-                return errors.unwritten(cases.answer, error)
-            return replace(cases.last, error=error).failure(errors.cause(cases.answer, error))
-        cases.is_through = True
-        cases.settle()
-    except (Failure, WrongResults) as ending:
-        return ending
-    return None
-
-
 class _Visible(Cases):
     """The visible cases alone."""
 
@@ -101,6 +54,7 @@ def _explained(
         exercise = recorded.limited_to(trials, exercise)
     failure = diagnose(trials, exercise, cases.needs_all_arguments) if trials else ending
     assert isinstance(failure, Failure)
+    failure = errors.explained(failure, cases.answer)
     failure.results = recorded.digest(trials) if trials else ""
     if cases.is_hidden or failure.kind not in ("wrong", "error"):
         return failure
@@ -147,6 +101,6 @@ def _failing_helper(answer: Any) -> str | None:
 def _latex(call: calls.Call) -> str | None:
     if call.formula is None:
         return None
-    from course_lib.checks import formulas
+    from course_lib.checks.judging import formulas
 
     return formulas.latex(call.formula)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.arrays import Array
-from course_lib.checks import tensors
+from course_lib.checks.judging import tensors
 from course_lib.i18n import _
 
 SHOWN_CHARACTERS = 900

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks import calls, tensors, values, watching
-from course_lib.checks.diagnosis import errors
-from course_lib.checks.diagnosis.shapes import not_finite, wrong_form
-from course_lib.checks.trials import Trial
-from course_lib.checks.verdict import Failure
-from course_lib.checks.watching import TimeUp, Watchdog
+from course_lib.checks.judging import calls, tensors, values, watching
+from course_lib.checks.judging.shapes import not_finite, wrong_form
+from course_lib.checks.judging.trials import Trial
+from course_lib.checks.judging.verdict import Failure
+from course_lib.checks.judging.watching import TimeUp, Watchdog
 from course_lib.i18n import Text, _
 
 SECONDS = 20
@@ -50,7 +49,7 @@ class Cases:
 
     def formula(self, *, gives: Any, **point: Any) -> None:
         """The answer, a formula in symbols with these names, has this value at this point."""
-        from course_lib.checks import formulas
+        from course_lib.checks.judging import formulas
 
         options = {
             key: point.pop(key) for key in ("mistakes", "hint", "rtol", "atol") & point.keys()
@@ -68,9 +67,9 @@ class Cases:
         """
         self.last = made = self._call(values.from_literal(arguments))
         if made.error is not None:
-            raise made.failure(errors.cause(self.answer, made.error))
+            raise made.failure(None)
         if made.result is None:
-            raise made.failure(made.slip(), is_explained=True)
+            raise made.failure(made.plain_fault(), is_explained=True)
         if made.changed:
             self._add(made.result, ...)  # It fails, but what else is wrong should show too.
         if shape is None:
@@ -121,7 +120,8 @@ class Cases:
 
         With `library`, the answer may call only these of `course_lib`'s functions and classes.
         """
-        self.watchdog.seconds = seconds or self.watchdog.seconds
+        if seconds:
+            self.watchdog.allow(seconds)
         self.needs_all_arguments &= not unused_arguments
         self.library = self.library if library is None else library
 
@@ -148,7 +148,7 @@ class Cases:
         expected = values.from_literal(gives)
         trial = Trial(self.last, got, expected, hint=Text(hint) if hint else None, **options)
         if isinstance(self.last.error, TimeUp):
-            raise trial.failure(errors.cause(self.answer, self.last.error))
+            raise trial.failure(None)
         self._trials.append(trial)
         return trial
 
