@@ -28,7 +28,7 @@ proofs: setup  ## Mutants, other seeds, the whole site and the installed wheel
 	$(PYTEST) -m proof
 
 mutants: setup
-	$(PYTEST) tests/course/test_mutants.py
+	$(PYTEST) tests/content/chapters/test_mutants.py
 
 example: setup  ## A week of a class of four, from handout to upload
 	$(BIN)/python scripts/example_class.py build/example-class

@@ -3,15 +3,19 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from jinja2 import pass_context
 from jinja2.runtime import Context
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
@@ -20,14 +24,8 @@ from pygments.lexers import PythonLexer
 
 _LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
 _OPERAND = r"0-9A-Za-z_\u0370-\u03ff²³"
-_PIECES = re.compile(
-    # Code, mathematics, escapes and links in brackets stay as they are.
-    r"(?P<kept>(?<!`)(?P<ticks>`++).+?(?P=ticks)|\$\$.+?\$\$|\$[^$\n]+\$|\\[^\n]|<https?://[^\s<>]+>"
-    r"|\[[^\[\]\n]*\]\([^\s)\[]*\)|\n\n(?:(?: {4}|\t)[^\n]*\n?)+)"
-    rf"|(?P<stars>(?<=[{_OPERAND})\]'])\*+(?=[{_OPERAND}(\[]|-\w|\.\d))"
-    r"|(?P<address>https?://[!#-;=?-~]*[0-9A-Za-z/=])|(?P<tag><)|(?P<end>(?<=\S)\n(?=[^\n]))",
-    re.DOTALL,
-)
+_OPERATOR = re.compile(rf"(?<=[{_OPERAND})\]'])\*++(?=[{_OPERAND}(\[]|-\w|\.\d)")
+_AFTER_SCHEME = re.compile(r"://[!#-;=?-~]*[0-9A-Za-z/=]")
 
 
 def _mathml(tex: str, options: dict[str, Any]) -> str:
@@ -72,15 +70,60 @@ def _styled(letter: str, variant: str) -> str:
     return letter
 
 
-def _markdown(allow_html: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": allow_html}).enable("table")
+def _operator(state: StateInline, silent: bool) -> bool:
+    """In `r**2` and `2*r*x` the stars are operators, and no emphasis."""
+    if stars := _OPERATOR.match(state.src, state.pos, state.posMax):
+        state.pos = stars.end()
+        state.pending += "" if silent else stars[0]
+    return bool(stars)
+
+
+def _address(state: StateInline, silent: bool) -> bool:
+    """A bare web address is a link. It ends where Chinese text begins, with no space between."""
+    rest = _AFTER_SCHEME.match(state.src, state.pos, state.posMax)
+    scheme = rest and re.search("https?$", state.pending[-5:])
+    if silent or state.linkLevel or not (rest and scheme):
+        return False
+    state.pending, state.pos = state.pending.removesuffix(scheme[0]), rest.end()
+    state.push("link_open", "a", 1).attrs = {"href": state.md.normalizeLink(scheme[0] + rest[0])}
+    state.push("text", "", 0).content = scheme[0] + rest[0]
+    state.push("link_close", "a", -1)
+    return True
+
+
+def _markdown(*rules: str, is_trusted: bool = False, breaks: bool = False) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": is_trusted, "breaks": breaks}).enable("table")
     parser.use(dollarmath_plugin, renderer=_mathml, double_inline=True, allow_labels=False)
-    return parser if allow_html else parser.disable(["image", "link", "autolink", "reference"])
+    if not is_trusted:
+        parser.inline.ruler.before("emphasis", "operator", _operator)
+        parser.inline.ruler.push("address", _address)
+        parser.disable(["image", "link", "autolink", "reference", "address"]).enable(rules)
+    return parser
 
 
-_COURSE_MARKDOWN, _PLAIN_MARKDOWN = _markdown(allow_html=True), _markdown(allow_html=False)
-_CELL_MARKDOWN = _markdown(allow_html=False).enable(["image", "link"])
-_COMMENT_MARKDOWN = _markdown(allow_html=False).enable(["link", "autolink"])
+def _inert(text: str) -> str:
+    """Text that stays text, both in Markdown and in HTML."""
+    return re.sub(r"[\\`*_\[\]$<&~]", lambda sign: f"&#{ord(sign[0])};", text)
+
+
+def _as_tex(token: Token) -> str:
+    dollars = "$" if token.type == "math_inline" else "$$"
+    return dollars + token.content.strip().replace("<", r"\lt ") + dollars
+
+
+_COURSE_MARKDOWN = _markdown(is_trusted=True)
+_PLAIN_MARKDOWN = _markdown()
+_CELL_MARKDOWN = _markdown("image", "link")
+_COMMENT_MARKDOWN = _markdown("link", "autolink", "address", breaks=True)
+_FOR_A_CELL: dict[str, Callable[[Token], str]] = {
+    "paragraph_open": lambda token: "",
+    "paragraph_close": lambda token: "" if token.hidden else "\n\n",
+    "text": lambda token: _inert(token.content),
+    "code_inline": lambda token: f"<code>{_inert(token.content)}</code>",
+    "math_inline": _as_tex,
+    "math_inline_double": _as_tex,
+    "math_block": lambda token: f"\n{_as_tex(token)}\n\n",
+}
 
 
 @lru_cache(maxsize=512)
@@ -91,31 +134,27 @@ def task(markdown: str) -> Markup:
 
 def prose(markdown: str) -> Markup:
     """A written answer: tags, links and images stay text."""
-    return Markup(_PLAIN_MARKDOWN.render(_with_stars(markdown)))
+    return Markup(_PLAIN_MARKDOWN.render(markdown))
 
 
 def comment(typed: str) -> Markup:
-    return Markup(_COMMENT_MARKDOWN.render(as_comment(typed)))
+    """Text that was typed with no preview: it keeps its line breaks, and links its addresses."""
+    return Markup(_COMMENT_MARKDOWN.render(typed))
 
 
-def as_comment(typed: str) -> str:
-    """Markdown for text typed with no preview: it keeps line breaks, and links its addresses."""
-    forms = {"address": "<{}>", "tag": "&lt;", "end": "  \n"}
-    return _PIECES.sub(
-        lambda piece: forms.get(piece.lastgroup or "", "{}").format(piece[0]),
-        _with_stars(typed.replace("\r\n", "\n")),
-    )
-
-
-def _with_stars(markdown: str) -> str:
-    """In `r**2` and `2*r*x` they are operators, and no emphasis."""
-    return _PIECES.sub(lambda piece: r"\*" * len(piece["stars"] or "") or piece[0], markdown)
+def comment_cell(typed: str) -> str:
+    """The same for a notebook's Markdown cell, whose mathematics the notebook itself typesets."""
+    tokens = _COMMENT_MARKDOWN.parse(typed)
+    for token in _with_children(tokens):
+        if token.type in _FOR_A_CELL:
+            token.content, token.type = _FOR_A_CELL[token.type](token), "html_inline"
+    return _COMMENT_MARKDOWN.renderer.render(tokens, _COMMENT_MARKDOWN.options, {}).strip()
 
 
 @pass_context
 def notebook_cell(context: Context, markdown: str) -> str:
     """A submission's cell on nbgrader's pages, where a script would act as the instructor."""
-    text = _CELL_MARKDOWN.render(_with_stars(markdown))
+    text = _CELL_MARKDOWN.render(markdown)
     for name, bundle in context.get("cell", {}).get("attachments", {}).items():
         for kind, data in bundle.items():
             link = html.escape(_CELL_MARKDOWN.normalizeLink(f"attachment:{name}"), quote=False)
@@ -123,6 +162,16 @@ def notebook_cell(context: Context, markdown: str) -> str:
             text = text.replace(f'<img src="{link}"', f'<img src="{picture}"')
     # The chapters fold the answers to their questions with these two tags.
     return re.sub(r"(?:<p>)?&lt;(/?(?:details|summary))&gt;(?:</p>)?", r"<\1>", text)
+
+
+def link_targets(markdown: str) -> set[str]:
+    """Of the links and images. `f[0](x)` in code or mathematics is neither."""
+    tokens = _with_children(_COURSE_MARKDOWN.parse(markdown))
+    return {unquote(str(t.attrGet("href") or t.attrGet("src"))) for t in tokens if t.attrs}
+
+
+def _with_children(tokens: list[Token]) -> list[Token]:
+    return [each for token in tokens for each in [token, *(token.children or ())]]
 
 
 def code(source: str) -> Markup:

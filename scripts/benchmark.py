@@ -17,10 +17,11 @@ import psutil
 from nbgrader.api import Gradebook
 
 from course_tools import layout
+from course_tools.classroom import paths
 from course_tools.classroom.folder import CONFIG_FILE, Classroom
-from course_tools.classroom.release import create_class, refresh_release
 from course_tools.execution import sandbox
 from course_tools.execution.workers import core_count
+from course_tools.releasing.release import create_class, refresh_release
 from course_tools.submission.cells import role
 
 GRADE = ["course_tools", "grade", "."]
@@ -39,10 +40,10 @@ def make_class(folder: Path, chapter: str, count: int) -> None:
     create_class(folder, "en", [chapter])
     room = Classroom.open(folder)
     refresh_release(room, chapter)
-    source = nbformat.read(room.notebook("source", chapter), as_version=4)
+    source = nbformat.read(paths.source(room.root, chapter), as_version=4)
     right = {cell.id: cell.source for cell in source.cells if role(cell) == "answer"}
     for number in range(count):
-        notebook = nbformat.read(room.notebook("release", chapter), as_version=4)
+        notebook = nbformat.read(paths.release(room.root, chapter), as_version=4)
         slip = random.Random(number).choice(sorted(right)) if number % 3 else None
         for cell in (cell for cell in notebook.cells if cell.id in right):
             if cell.id != slip:
@@ -50,7 +51,7 @@ def make_class(folder: Path, chapter: str, count: int) -> None:
             elif number % 3 == 2:
                 cell.source = cell.source.replace("raise NotImplementedError()", f"return {number}")
             cell.source += f"\n# student {number}"
-        path = room.notebook("submitted", chapter, f"student_{number:03}")
+        path = paths.submitted(room.root, f"student_{number:03}", chapter)
         path.parent.mkdir(parents=True)
         nbformat.write(notebook, path)
 

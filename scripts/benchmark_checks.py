@@ -13,7 +13,7 @@ from shutil import which
 
 from course_lib.checks.from_text import judge_cells
 from course_lib.checks.judging import exercises
-from tests.bank import trials
+from tests.content.bank import trials
 from tests.site import reader
 
 WRONG = [a for trial in trials.TRIALS for a in trials.answers(trial) if not a.is_right]

@@ -21,7 +21,8 @@ from course_lib.figures import explorer, plots
 from course_tools import layout
 from course_tools.authoring.chapters import is_demo, source_notebook
 from course_tools.submission.needs import lacks_pytorch
-from tests import bank, harness
+from tests import harness
+from tests.content import bank
 
 SHOWN_FROM = 1.0  # seconds; quicker demos are not listed
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course_tools import layout
-from course_tools.classroom.release import create_class
-from course_tools.classroom.students import add_students, read_students
 from course_tools.intake import take_in
-from course_tools.roster import merge, read_class_list
+from course_tools.releasing.release import create_class
+from course_tools.students.class_list import read_class_list
+from course_tools.students.merge import merge
+from course_tools.students.roster import add_students, read_students
 
 
 def measure(folder: Path, size: int) -> str:

@@ -12,8 +12,8 @@ from pathlib import Path
 from mock_term import make_term
 
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.release import create_class
 from course_tools.execution.workers import core_count
+from course_tools.releasing.release import create_class
 
 
 def timed(*arguments: str | Path) -> str:

@@ -4,8 +4,9 @@ from collections import Counter
 
 from course_tools import layout
 from course_tools.authoring import hints_file
-from tests import bank, harness
-from tests.mutants import mutants
+from tests import harness
+from tests.content import bank
+from tests.content.mutants import mutants
 
 
 def counts(chapter: str) -> Counter[str]:

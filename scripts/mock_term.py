@@ -15,11 +15,12 @@ import nbformat
 from nbgrader import api
 from sqlalchemy import insert
 
+from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.intake_record import Record, write_record
-from course_tools.classroom.release import refresh_release
-from course_tools.classroom.students import Student, add_students
+from course_tools.classroom.receipts import Receipt, write_receipt
 from course_tools.grading.whole_class import grade_class, jobs_of
+from course_tools.releasing.release import refresh_release
+from course_tools.students.roster import Student, add_students
 from course_tools.submission.cells import role
 
 FIRST_DUE = datetime(2020, 3, 2, 23, 59)  # in Shanghai, which is 8 hours ahead of UTC
@@ -82,12 +83,12 @@ def _canvas_id(student: str) -> str:
 
 def _hand_in_the_solution(room: Classroom, chapter: str) -> None:
     refresh_release(room, chapter)
-    source = nbformat.read(room.notebook("source", chapter), as_version=4)
+    source = nbformat.read(paths.source(room.root, chapter), as_version=4)
     right = {cell.id: cell.source for cell in source.cells if role(cell) == "answer"}
-    notebook = nbformat.read(room.notebook("release", chapter), as_version=4)
+    notebook = nbformat.read(paths.release(room.root, chapter), as_version=4)
     for cell in notebook.cells:
         cell.source = right.get(cell.id, cell.source)
-    path = room.notebook("submitted", chapter, MODEL)
+    path = paths.submitted(room.root, MODEL, chapter)
     path.parent.mkdir(parents=True)
     nbformat.write(notebook, path)
 
@@ -96,14 +97,14 @@ def _copy_results(room: Classroom, chapter: str, week: int, works: dict[str, Wor
     due = FIRST_DUE + timedelta(weeks=week, hours=-8)
     times = {student: due + timedelta(minutes=work.minutes_late) for student, work in works.items()}
     for student, time in times.items():
-        path = _link(room.notebook("submitted", chapter, MODEL), room, "submitted", student)
+        path = _link(paths.submitted(room.root, MODEL, chapter), room, "submitted", student)
         path.with_name("timestamp.txt").write_text(f"{time} UTC", encoding="utf-8")
         user = _canvas_id(student)
         name = f"student{student}_{user}_{user}{week:02}_lab.ipynb"
-        record = Record(name, platform="canvas", platform_name=name, platform_id=user)
-        write_record(room.root, student, chapter, record)
+        record = Receipt(name, platform="canvas", platform_name=name, platform_id=user)
+        write_receipt(room.root, student, chapter, record)
 
-    graded = json.loads(room.notebook("autograded", chapter, MODEL).read_bytes())
+    graded = json.loads(paths.autograded(room.root, MODEL, chapter).read_bytes())
     drafts = room.root / "drafts"
     drafts.mkdir()
     for job in (job for job in jobs_of(room, [chapter]) if job.student != MODEL):
@@ -118,7 +119,7 @@ def _copy_results(room: Classroom, chapter: str, week: int, works: dict[str, Wor
 
 
 def _link(notebook: Path, room: Classroom, step: str, student: str) -> Path:
-    path = room.notebook(step, notebook.stem, student)
+    path = room.root / step / student / notebook.stem / notebook.name
     path.parent.mkdir(parents=True)
     os.link(notebook, path)
     return path

@@ -25,7 +25,7 @@ def browser():
 def pytest_collection_modifyitems(items):
     """Keep tests that share a solved chapter or a module's fixtures on one worker."""
     for item in items:
-        chapter = re.search(r"tests/(?:course/.*\[|claims/test_)(\d\d)_", item.nodeid)
+        chapter = re.search(r"tests/content/(?:chapters/.*\[|claims/test_)(\d\d)_", item.nodeid)
         shared = "site" if item.path.parent.name == "site" else item.path.stem
         item.add_marker(pytest.mark.xdist_group(chapter[1] if chapter else shared))
         if "14_pytorch" in item.nodeid or item.get_closest_marker("pytorch"):

@@ -24,7 +24,7 @@ from course_tools.execution.connection import Kernel
 from course_tools.execution.kernel.guard import CELL_HANDLERS
 from course_tools.execution.kernel.limits import Limits
 from course_tools.grading.config import configure
-from tests.mock_class import empty_gradebook
+from tests.gradable_class import empty_gradebook
 
 # Each function that is overridden or called, with the parameters that are passed by position.
 FUNCTIONS = [

@@ -52,5 +52,5 @@ jobs:
       - name: With messy notebooks and downloads
         run: >-
           python -m pytest -m "not proof"
-          tests/student tests/commands tests/intake tests/results
+          tests/workspace tests/commands tests/intake tests/results
           tests/execution/test_fair_scores.py

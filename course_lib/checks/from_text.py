@@ -40,12 +40,16 @@ def several_definitions(name: str, cells: Cells, judged: Cell | None) -> Text | 
     if count < 2:
         return None
     if count == 2:
-        told = Text("There are two definitions of {name}, in different cells.", name=name)
+        message = Text("There are two definitions of {name}, in different cells.", name=name)
     else:
-        told = Text("There are {count} definitions of {name}.", count=count, name=name)
+        message = Text("There are {count} definitions of {name}.", count=count, name=name)
     if judged and judged.id == name:
-        return Text("{told} This is about the one in the answer cell. Keep only one.", told=told)
-    return Text("{told} This is about one outside the answer cell. Keep only one.", told=told)
+        return Text(
+            "{message} This is about the one in the answer cell. Keep only one.", message=message
+        )
+    return Text(
+        "{message} This is about one outside the answer cell. Keep only one.", message=message
+    )
 
 
 def _judge_reading(

@@ -52,16 +52,18 @@ def is_stale(chapter: str) -> bool:
 
 
 def write(chapter: str) -> None:
-    namespace, told = reference.solved(chapter), hints_file.read(chapter)
+    namespace, written = reference.solved(chapter), hints_file.read(chapter)
     points = _points(chapter)
-    problems = [f"{name} is no exercise." for name in {*told.hints, *told.mistakes} - points.keys()]
+    problems = [
+        f"{name} is no exercise." for name in {*written.hints, *written.mistakes} - points.keys()
+    ]
     files: dict[str, Any] = {}
     for name in points:
         if (other := exercises.find(name)) and other.chapter != chapter:
             problems.append(f"{name} is already an exercise of {other.chapter}.")
         exercise = _exercise(chapter, name, namespace)
-        exercise.hints = told.hints.get(name, [])
-        problems += _record_mistakes(exercise, told.mistakes.get(name, {}), namespace)
+        exercise.hints = written.hints.get(name, [])
+        problems += _record_mistakes(exercise, written.mistakes.get(name, {}), namespace)
         files[f"{name}.json"] = asdict(exercise)
     if problems:
         raise CourseError("\n".join(f"{chapter}: {problem}" for problem in problems))

@@ -1,1 +1,1 @@
-"""The class folder: its settings, roster, releases and outcomes."""
+"""The class folder: its paths, its settings, its gradebook and its format."""

@@ -9,10 +9,11 @@ from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config, PyFileConfigLoader
 
+from course_tools.classroom import paths
 from course_tools.classroom.gradebook import shared_gradebook
+from course_tools.classroom.migrate import is_older, migrate
 from course_tools.errors import CourseError
 
-CONFIG_FILE = "nbgrader_config.py"
 TEMPLATE = '''\
 """nbgrader's settings for this class. `nncourse grade` and `nbgrader` both read them."""
 
@@ -41,18 +42,26 @@ class Classroom:
     @classmethod
     def open(cls, folder: Path) -> "Classroom":
         root = folder.resolve()
-        if not (root / CONFIG_FILE).is_file():
+        if not (root / paths.CONFIG).is_file():
             raise CourseError(f"{folder} is not a class folder. Make one with `nncourse init`.")
         try:
-            config = PyFileConfigLoader(CONFIG_FILE, str(root), log=QUIET).load_config()
+            config = PyFileConfigLoader(paths.CONFIG, str(root), log=QUIET).load_config()
         except Exception as error:
-            raise CourseError(f"{folder / CONFIG_FILE} cannot be loaded: {error}") from error
+            raise CourseError(f"{folder / paths.CONFIG} cannot be loaded: {error}") from error
         if "sanitize_preprocessors" not in config.Autograde:
             raise CourseError(
-                f"{folder / CONFIG_FILE} lacks the course's settings. Rename it, run "
+                f"{folder / paths.CONFIG} lacks the course's settings. Rename it, run "
                 "`nncourse init`, and copy your own settings into the new file."
             )
-        return cls(root, config)
+        return cls.configured(root, config)
+
+    @classmethod
+    def configured(cls, root: Path | str, config: Config) -> "Classroom":
+        """The class, in today's format. nbgrader's own commands come in here, with its settings."""
+        room = cls(Path(root), config)
+        if is_older(room.root):
+            migrate(room.root, room.course_directory().db_url)
+        return room
 
     def course_directory(self, chapter: str = "") -> CourseDirectory:
         directory = CourseDirectory(config=self.config, log=QUIET)
@@ -63,15 +72,11 @@ class Classroom:
         return shared_gradebook(self.course_directory().db_url)
 
     def chapters(self) -> list[str]:
-        folders = (self.root / "source").glob("*")
-        return sorted(f.name for f in folders if self.notebook("source", f.name).is_file())
+        return paths.chapters(self.root)
 
     def students_who_submitted(self, chapter: str) -> list[str]:
-        folders = (self.root / "submitted").glob("[!.]*")
+        folders = (self.root / paths.SUBMITTED).glob("[!.]*")
         return sorted(folder.name for folder in folders if any((folder / chapter).glob("[!.]*")))
-
-    def notebook(self, step: str, chapter: str, student: str = "") -> Path:
-        return self.root / step / student / chapter / f"{chapter}.ipynb"
 
 
 def check_locale(student: str) -> None:

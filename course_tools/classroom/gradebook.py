@@ -11,9 +11,9 @@ from typing import Any
 from nbgrader.api import Gradebook
 from sqlalchemy import event, exc, make_url
 
+from course_tools.classroom.paths import BACKUPS
 from course_tools.errors import CourseError
 
-BACKUPS = "backups"
 _KEPT = 10
 _WAIT_SECONDS = 120  # for another worker's transaction
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from course_tools.atomic import write_whole
+from course_tools.classroom import paths
 
 
 class Ledger:
     """Short texts by key. Each is its own file, so workers need no lock."""
 
     def __init__(self, class_dir: Path, topic: str) -> None:
-        self._folder = class_dir / ".nncourse" / topic
+        self._folder = class_dir / paths.CACHE / topic
 
     def get(self, *key: str) -> str | None:
         path = self._folder.joinpath(*key)

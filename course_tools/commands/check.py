@@ -16,10 +16,10 @@ def check(
     from course_lib.i18n import Text, translator
     from course_tools.execution.workers import run_all
     from course_tools.progress import with_progress
-    from course_tools.student.score_sheet import score_sheet
-    from course_tools.student.self_check import Checked, check_notebook, find_notebooks, untouched
-    from course_tools.student.terminal import printable
-    from course_tools.student.update.chapters import readable, usual_edition
+    from course_tools.workspace.score_sheet import score_sheet
+    from course_tools.workspace.self_check import Checked, check_notebook, find_notebooks, untouched
+    from course_tools.workspace.terminal import printable
+    from course_tools.workspace.update.chapters import readable, usual_edition
 
     notebooks = find_notebooks(paths or [])
     lang = usual_edition(readable(notebooks))

@@ -1,15 +1,14 @@
 """nbgrader's Generate Feedback, which in a class folder writes the same pages as `grade`."""
 
-from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
 
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.policy import read_policy
 from course_tools.errors import CourseError
 from course_tools.grading.read_outcomes import outcomes_of
+from course_tools.marks.outcomes import Outcome
+from course_tools.policy import read_policy
 from course_tools.results import write_feedback
 
 
@@ -25,7 +24,7 @@ class FeedbackExporter(Exporter):
         self, filename: str, resources: dict[str, Any], **options: Any
     ) -> tuple[str, dict[str, Any]]:
         converter: Any = self.parent
-        room = Classroom(Path(converter.coursedir.root), self.config)
+        room = Classroom.configured(converter.coursedir.root, self.config)
         chapter, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         if chapter not in self._outcomes:
             outcomes = outcomes_of(room, chapter, read_policy(room, check_students=False))

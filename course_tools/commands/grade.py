@@ -60,20 +60,20 @@ def bring_up_to_date(room: "Classroom", named: Sequence[str] = ()) -> "Summary":
         typer.echo(warning, err=True)
     _settle_zone(room)
     summary = grade_class(room, named)
-    doubts = source_warnings(room, sorted({outcome.assignment for outcome in summary.outcomes}))
+    warnings = source_warnings(room, sorted({outcome.assignment for outcome in summary.outcomes}))
     feedback_problems = refresh_feedback(room, summary.outcomes)
     write_results(room.root, summary.outcomes)
     back_up(room.course_directory().db_url)
 
-    for problem in summary.problems + feedback_problems + doubts:
+    for problem in summary.problems + feedback_problems + warnings:
         typer.echo(problem, err=True)
     return summary
 
 
 def _settle_zone(room: "Classroom") -> tzinfo:
     """The class's time zone, in which the times that platforms give are now all read."""
-    from course_tools.classroom.policy import read_policy
     from course_tools.intake import follow_zone
+    from course_tools.policy import read_policy
 
     zone = read_policy(room, check_students=False).timezone
     follow_zone(room.root, zone)

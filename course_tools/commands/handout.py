@@ -14,8 +14,8 @@ def handout(
     """Make a zip for students that works alone, with no answers and no hidden tests."""
     from course_tools import layout
     from course_tools.classroom.folder import Classroom
-    from course_tools.classroom.handout import write_handout
     from course_tools.grading.try_source import source_warnings
+    from course_tools.releasing.handout import write_handout
 
     typer.echo(f"Wrote {write_handout(folder, chapters or ())}.")
     room = Classroom.open(folder)

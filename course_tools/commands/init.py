@@ -14,9 +14,9 @@ def init(
     layout.check_edition(lang)
 
     from course_tools.classroom.folder import Classroom
-    from course_tools.classroom.release import create_class, other_editions, refresh_release
     from course_tools.grading.try_source import source_warnings
     from course_tools.progress import with_progress
+    from course_tools.releasing.release import create_class, other_editions, refresh_release
 
     added = create_class(folder, lang)
     room = Classroom.open(folder)

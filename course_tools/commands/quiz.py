@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from course_tools import layout
+from course_tools.classroom import paths
 from course_tools.errors import CourseError
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def quiz(
     room = Classroom.open(folder)
     place, lang = quizzes.place(folder, name), _edition(room, lang)
     picked = layout.pick_chapters(chapters or (), sorted({*layout.chapters(), *room.chapters()}))
-    known, seed = bank(picked, folder / "questions"), quizzes.seed(place)
+    known, seed = bank(picked, folder / paths.QUESTIONS), quizzes.seed(place)
     asked = select(known, seed, questions, only or (), without or ())
     for each in known if show else asked:
         mark = f"{asked.index(each) + 1}." if each in asked else ""
@@ -63,19 +64,19 @@ def quiz(
 
 
 def _edition(room: "Classroom", lang: str | None) -> str:
-    from course_tools.submission.cells import record
+    from course_tools.submission.cells import our_metadata
     from course_tools.submission.reading import read_notebook
 
     if lang is None:
-        sources = (read_notebook(room.notebook("source", each)) for each in room.chapters())
-        return next((record(source).get("lang", "en") for source in sources), "en")
+        sources = (read_notebook(paths.source(room.root, each)) for each in room.chapters())
+        return next((our_metadata(source).get("lang", "en") for source in sources), "en")
     layout.check_edition(lang)
     return lang
 
 
 def _paper_count(room: "Classroom", papers: int | None) -> int:
-    from course_tools.classroom.students import read_students
     from course_tools.quizzes.quiz import MAX_PAPERS
+    from course_tools.students.roster import read_students
 
     if papers is None and not (papers := len(read_students(room.root))):
         raise CourseError("The roster is empty. Run `nncourse roster`, or give --papers N.")

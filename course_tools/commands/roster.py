@@ -12,8 +12,9 @@ def roster(
     encoding: Annotated[str | None, typer.Option(help=ENCODING_HELP)] = None,
 ) -> None:
     """Take in a class list, such as Canvas's or Moodle's export. Nobody is removed."""
-    from course_tools.classroom.students import add_students, read_students
-    from course_tools.roster import merge, read_class_list
+    from course_tools.students.class_list import read_class_list
+    from course_tools.students.merge import merge
+    from course_tools.students.roster import add_students, read_students
 
     merged = merge(read_students(folder), read_class_list(file, encoding))
     add_students(folder, merged.to_save)

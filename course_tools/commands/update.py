@@ -12,8 +12,8 @@ def update(
     lang: Annotated[str | None, typer.Option(help="Switch to this edition: en or zh.")] = None,
 ) -> None:
     """Move your work into the course's current notebooks, and keep a backup of the old ones."""
-    from course_tools.student.terminal import show
-    from course_tools.student.workspace import Workspace, usual_folder
+    from course_tools.workspace.own_folder import Workspace, usual_folder
+    from course_tools.workspace.terminal import show
 
     job = Workspace(folder or usual_folder(), lang).update()
     job.run(show)

@@ -24,6 +24,7 @@ from course_tools.errors import CourseError
 from course_tools.execution import sandbox
 from course_tools.execution.cleanup import family_of, kill_family, scratch_folder
 from course_tools.execution.kernel.limits import MB, Limits
+from course_tools.submission.migrate import current_module
 
 Fault = Literal["time", "memory", "processes", "disk", "death", "tampering"]
 FAULTS: dict[Fault, Text] = {
@@ -84,6 +85,8 @@ class Kernel:
         for name, original in files.items():
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(original, work / name)
+            if name.suffix == ".py":  # It may go with a notebook of an earlier handout.
+                (work / name).write_bytes(current_module(original.read_bytes()))
         self._session = Session()
         sandboxed = sandbox.why_unavailable() is None
         # The sandbox has no network, so only a socket file reaches into it.

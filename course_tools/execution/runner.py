@@ -17,7 +17,7 @@ from course_tools.errors import CourseError
 from course_tools.execution.connection import Kernel, Stopped
 from course_tools.execution.kernel.limits import Limits
 from course_tools.execution.kernel.verdicts import failure, is_check
-from course_tools.submission.cells import exercise_name, grade_id, record, role
+from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
 from course_tools.submission.definitions import definitions
 from course_tools.submission.needs import NO_PYTORCH, lacks_pytorch
 
@@ -30,20 +30,20 @@ def run_notebook(
     """Fill in the outputs, each test's verdict, and the notebook's notes for the instructor."""
     if lacks_pytorch(notebook):
         raise CourseError(NO_PYTORCH.in_language("en"))
-    run = _Run(notebook, limits, lambda: Kernel(limits, files, private))
+    runner = _Runner(notebook, limits, lambda: Kernel(limits, files, private))
     try:
-        run.run_cells()
+        runner.run_cells()
     finally:
-        run.kernel.close()
-    run.write_down()
+        runner.kernel.close()
+    runner.write_down()
 
 
-class _Run:
+class _Runner:
     def __init__(
         self, notebook: NotebookNode, limits: Limits, new_kernel: Callable[[], Kernel]
     ) -> None:
         self.notebook = notebook
-        self.lang = record(notebook).get("lang", "en")
+        self.lang = our_metadata(notebook).get("lang", "en")
         self.cells = [c for c in notebook.cells if c.cell_type == "code" and role(c) != "demo"]
         self.tests = [cell for cell in self.cells if role(cell) == "test"]
         self.limits = limits
@@ -70,13 +70,13 @@ class _Run:
     def write_down(self) -> None:
         for test in self.tests:
             verdict = self._in_context(test)
-            record(test).update(verdict.as_json())
+            our_metadata(test).update(verdict.as_json())
             if verdict.passed and any(row.kind == "definitions" for row in verdict.rows):
                 self.notes[f"{_name(test)} is defined more than once; one version passes."] = None
             # What the formgrader shows.
             shown = {"output_type": "stream", "name": "stdout", "text": verdict.message}
             test.outputs = [from_dict(shown) if verdict.passed else _error("Failed", shown["text"])]
-        record(self.notebook).update(notes=list(self.notes), flagged=self.flagged)
+        our_metadata(self.notebook).update(notes=list(self.notes), flagged=self.flagged)
 
     def _in_context(self, test: NotebookNode) -> Verdict:
         """A test sees that a name is not defined, but not why."""
@@ -86,14 +86,17 @@ class _Run:
         # A check has read the answer cell for itself.
         error = "" if is_check(name, test.source) else self.errors.get(name, "")
         kind = error.partition(":")[0]
-        told = Text("The cell that holds your answer did not finish: {error}", error=error)
-        remarks = [told] if error else []
+        message = Text("The cell that holds your answer did not finish: {error}", error=error)
+        remarks = [message] if error else []
         if verdict.raised == "NameError":
             if kind == "NotImplementedError" and test.id in self.undefined:
                 return failure(name, "not attempted", NOT_ATTEMPTED, self.lang)
             if kind in _SYNTAX_ERRORS or (error and test.id in self.undefined):
-                cause = told.template.format(error=kind)  # alike for all, in the class report
-                verdict, remarks = replace(failure(name, "error", told, self.lang), cause=cause), []
+                cause = message.template.format(error=kind)  # alike for all, in the class report
+                verdict, remarks = (
+                    replace(failure(name, "error", message, self.lang), cause=cause),
+                    [],
+                )
             if kind not in _SYNTAX_ERRORS and (absent := ", ".join(sorted(self.absent))):
                 remarks.append(Text("You import {names}, which the grader lacks.", names=absent))
                 self.notes[f"{name} may have failed because {absent} is not installed here."] = None
@@ -146,8 +149,8 @@ class _Run:
             self.history.append(cell)
         except Stopped as stop:
             self.strikes[cell.id] += 1
-            told = stop.cause.in_language(self.lang)
-            self._fail(cell, _error("Stopped", told), told)
+            message = stop.cause.in_language(self.lang)
+            self._fail(cell, _error("Stopped", message), message)
             self._recover(_describe(cell), stop)
             self._run(cell)
 
@@ -204,11 +207,13 @@ def _describe(cell: NotebookNode) -> str:
 
 def _summary(error: Mapping[str, Any], source: str) -> str:
     """A syntax error names a scratch file and a number. The student needs the line itself."""
-    told = "{ename}: {evalue}".format(**error)
-    if place := re.search(r" \([^()]+, line (\d+)\)$", told):
+    message = "{ename}: {evalue}".format(**error)
+    if place := re.search(r" \([^()]+, line (\d+)\)$", message):
         lines = source.lstrip("\n").split("\n")[int(place[1]) - 1 :]
-        return "\n      ".join([told[: place.start()], *(line.strip()[:200] for line in lines[:1])])
-    return told
+        return "\n      ".join(
+            [message[: place.start()], *(line.strip()[:200] for line in lines[:1])]
+        )
+    return message
 
 
 def _error(name: str, text: str) -> NotebookNode:

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from nbgrader.api import SubmittedAssignment
 
-from course_tools.classroom.intake_record import Record
-from course_tools.classroom.lateness import Deadline
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.policy import POLICY_FILE, Policy
-from course_tools.classroom.policy.rules import now, shown
+from course_tools.classroom import paths
+from course_tools.classroom.receipts import Receipt
+from course_tools.marks.outcomes import Outcome
+from course_tools.policy import Policy
+from course_tools.policy.lateness import Deadline
+from course_tools.policy.rules import now, shown
 from course_tools.spreadsheet import number
 
 
 def with_policy(
-    outcome: Outcome, deadline: Deadline, submission: SubmittedAssignment | None, intake: Record
+    outcome: Outcome, deadline: Deadline, submission: SubmittedAssignment | None, intake: Receipt
 ) -> Outcome:
     """Take `late_penalty` off the score, add the dates, and complete the note."""
     student = outcome.student_id
@@ -45,7 +46,7 @@ def with_policy(
     return replace(outcome, note=" ".join(filter(None, notes)))
 
 
-def _may_be_late(outcome: Outcome, intake: Record) -> bool:
+def _may_be_late(outcome: Outcome, intake: Receipt) -> bool:
     """Of work with no time or no due date. Canvas would have marked it if it were."""
     if outcome.due is None:
         return intake.late
@@ -57,7 +58,7 @@ def _what_is_unknown(outcome: Outcome) -> str:
 
 
 def policy_warnings(outcomes: Sequence[Outcome], policy: Policy) -> Iterator[str]:
-    yield from (f"Warning: {doubt}" for doubt in policy.doubts)
+    yield from (f"Warning: {warning}" for warning in policy.warnings)
     late: dict[str, list[Outcome]] = defaultdict(list)
     unknown: dict[str, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
@@ -67,7 +68,7 @@ def policy_warnings(outcomes: Sequence[Outcome], policy: Policy) -> Iterator[str
         yield (
             f"WARNING: {chapter}: NO PENALTY was taken from {len(own)} submission(s) that the "
             f"platform marked late with no time: {', '.join(o.student_id for o in own)}.\n"
-            f"Look up when each was handed in, put it in {POLICY_FILE}, and grade again:\n"
+            f"Look up when each was handed in, put it in {paths.POLICY}, and grade again:\n"
             f'    [students."{own[0].student_id}".{chapter}]\n'
             "    handed_in = 2027-03-02T09:30:00"
             + ("" if own[0].due else f"\nGive a `due` under [chapters.{chapter}] too.")
@@ -76,5 +77,5 @@ def policy_warnings(outcomes: Sequence[Outcome], policy: Policy) -> Iterator[str
         counts = ", ".join(f"{len(own)} of {chapter}" for chapter, own in unknown.items())
         yield (
             f"Warning: submissions that came with no time count as punctual: {counts}. For one "
-            f"that was late, give `handed_in` under [students.ID.CHAPTER] in {POLICY_FILE}."
+            f"that was late, give `handed_in` under [students.ID.CHAPTER] in {paths.POLICY}."
         )

@@ -12,11 +12,11 @@ from nbgrader import utils
 from nbgrader.converters import Autograde
 
 from course_tools.atomic import write_whole
-from course_tools.classroom import contents
+from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import QUIET, Classroom
 from course_tools.classroom.gradebook import GradebookError
-from course_tools.classroom.outcomes import Outcome
 from course_tools.errors import CourseError
+from course_tools.marks.outcomes import Outcome
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def explain_ungraded(room: Classroom, outcomes: Iterable[Outcome]) -> None:
     with room.gradebook() as gradebook:
         saved = {(s.student_id, a.name) for a in gradebook.assignments for s in a.submissions}
     for outcome in outcomes:
-        path = room.notebook("autograded", outcome.assignment, outcome.student_id)
+        path = paths.autograded(room.root, outcome.student_id, outcome.assignment)
         if (outcome.student_id, outcome.assignment) in saved and not path.exists():
             text = f"# Not graded\n\n{outcome.note}\n\nYour earlier marks and comments are kept."
             write_whole(path, v4.writes(v4.new_notebook(cells=[v4.new_markdown_cell(text)])))
@@ -71,7 +71,7 @@ class _OneSubmission(Autograde):
         self.room, self.job = room, job
 
     def init_notebooks(self) -> None:
-        self.notebooks = [str(self.room.notebook("submitted", self.job.chapter, self.job.student))]
+        self.notebooks = [str(paths.submitted(self.room.root, self.job.student, self.job.chapter))]
 
     def init_single_notebook_resources(self, notebook_filename: str) -> dict[str, Any]:
         chapter = self.job.chapter
@@ -97,7 +97,7 @@ class _OneSubmission(Autograde):
 
 
 def _remove_result(room: Classroom, job: Job) -> Path:
-    folder = room.notebook("autograded", job.chapter, job.student).parent
+    folder = paths.autograded(room.root, job.student, job.chapter).parent
     if folder.exists():
         utils.rmtree(str(folder))
     return folder

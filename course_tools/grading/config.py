@@ -27,7 +27,7 @@ def configure(c: Config, config_file: str) -> None:
     c.Exporter.optimistic_validation = True
     c.Execute.skip_cells_with_tag = "demo"  # for `nbgrader validate`
     c.GenerateAssignment.preprocessors = [
-        "course_tools.classroom.check_source.CheckSource",
+        "course_tools.releasing.check_source.CheckSource",
         f"{_STOCK}.IncludeHeaderFooter",
         f"{_STOCK}.InstantiateTests",
         f"{_STOCK}.LockCells",

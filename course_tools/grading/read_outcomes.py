@@ -10,15 +10,15 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader import api
 
-from course_tools.classroom import contents
+from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.intake_record import read_record
-from course_tools.classroom.lateness import Deadline, points
 from course_tools.classroom.ledger import Ledger
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome, verdict_of
-from course_tools.classroom.policy import Policy
+from course_tools.classroom.receipts import read_receipt
 from course_tools.grading.apply_policy import with_policy
-from course_tools.submission.cells import exercise_name, grade_id, record, role
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome, verdict_of
+from course_tools.policy import Policy
+from course_tools.policy.lateness import Deadline, points
+from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
 
 _LONGEST_EXAMPLE = 2000
 
@@ -69,8 +69,8 @@ def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> Iterator[Outco
         for student in sorted(gradebook.students, key=lambda student: student.id):
             names = student.first_name or "", student.last_name or ""
             outcome = Outcome(student.id, chapter, "missing", None, assignment.max_score, *names)
-            intake = read_record(room.root, student.id, chapter)
-            path = room.notebook("autograded", chapter, student.id)
+            intake = read_receipt(room.root, student.id, chapter)
+            path = paths.autograded(room.root, student.id, chapter)
             saved = entries.notebooks.get(student.id)
             failure = failures.get(chapter, student.id)
             if student.id not in submitted:
@@ -137,15 +137,15 @@ def _exercises(
                 manual_score=grade.manual_score,
                 extra_credit=grade.extra_credit or 0.0,
                 is_blank=role(cell) == "answer" and grade.auto_score == 0,
-                is_absent=record(cell).get("absent", False),
-                is_beside="beside" in record(cell),
+                is_absent=our_metadata(cell).get("absent", False),
+                is_beside="beside" in our_metadata(cell),
                 answer=answers.get(exercise_name(label), "") if has_failed else "",
             )
             unshown = []
 
 
 def _file_notes(room: Classroom, outcome: Outcome) -> Iterator[str]:
-    expected = room.notebook("submitted", outcome.assignment, outcome.student_id)
+    expected = paths.submitted(room.root, outcome.student_id, outcome.assignment)
     found = contents.notebooks_in(expected.parent)
     if expected in found and (others := [path.name for path in found if path != expected]):
         yield f"Also handed in, and not graded: {', '.join(others)}."

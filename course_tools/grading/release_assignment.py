@@ -6,18 +6,19 @@ from pathlib import Path
 from nbgrader.exchange.default import ExchangeReleaseAssignment
 
 from course_tools.atomic import write_whole
+from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.handout import chapter_files, library_files
-from course_tools.classroom.release import refresh_release
 from course_tools.errors import CourseError
 from course_tools.grading.try_source import source_warnings
+from course_tools.releasing.handout import chapter_files, library_files
+from course_tools.releasing.release import refresh_release
 
 
 class ReleaseAssignment(ExchangeReleaseAssignment):
     """`release/` may be stale or hold an editor's copy of the source, and lacks `course_lib`."""
 
     def init_src(self) -> None:
-        room = Classroom(Path(self.coursedir.root), self.config)
+        room = Classroom.configured(self.coursedir.root, self.config)
         chapter = self.coursedir.assignment_id
         self.files: list[tuple[str, bytes]] = []
         if chapter in room.chapters():
@@ -28,7 +29,7 @@ class ReleaseAssignment(ExchangeReleaseAssignment):
                 self.fail(str(error))
             for warning in source_warnings(room, [chapter]):
                 self.log.warning("%s", warning)
-            if _is_open_to_all(room.notebook("source", chapter)):
+            if _is_open_to_all(paths.source(room.root, chapter)):
                 self.log.warning(
                     "Every account can read the answers and hidden tests. Run: chmod o-rwx %s",
                     room.root,

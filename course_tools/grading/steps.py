@@ -14,16 +14,16 @@ from traitlets import Float, Integer
 from course_tools.classroom import contents
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.gradebook import shared_gradebook
-from course_tools.classroom.lateness import Deadline, points
 from course_tools.classroom.ledger import Ledger
-from course_tools.classroom.outcomes import verdict_of
-from course_tools.classroom.policy import read_policy
 from course_tools.errors import CourseError
 from course_tools.execution import sandbox
 from course_tools.execution.kernel import hidden_part
 from course_tools.execution.kernel.limits import Limits
 from course_tools.execution.runner import run_notebook
-from course_tools.submission.cells import grade_id, record, role
+from course_tools.marks.outcomes import verdict_of
+from course_tools.policy import read_policy
+from course_tools.policy.lateness import Deadline, points
+from course_tools.submission.cells import grade_id, our_metadata, role
 from course_tools.submission.reading import read_notebook
 from course_tools.submission.rebuild import rebuild
 
@@ -37,6 +37,8 @@ class TolerantExporter(NotebookExporter):
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **options: Any
     ) -> tuple[str, Resources]:
+        converter: Any = self.parent
+        Classroom.configured(converter.coursedir.root, self.config)  # migrates an older class
         expected = Path(filename)
         path = contents.find_notebook(expected)
         if not expected.is_relative_to(_folder(self, "autograded", resources)):
@@ -97,7 +99,7 @@ class ContainedExecute(Execute):
             if path.suffix != ".ipynb" and not (name in theirs and str(name) in editable)
         }
         run_notebook(nb, self.limits, files, private=[Path(converter.coursedir.root)])
-        record(nb)["fingerprint"] = resources.get("fingerprint")
+        our_metadata(nb)["fingerprint"] = resources.get("fingerprint")
         return nb, resources
 
 
@@ -107,7 +109,7 @@ class SaveScores(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Resources) -> Step:
         names = resources["nbgrader"]
         cells = {grade_id(cell): cell for cell in nb.cells}
-        room = Classroom(Path(self.parent.parent.coursedir.root), self.config)
+        room = Classroom.configured(self.parent.parent.coursedir.root, self.config)
         policy = read_policy(room, check_students=False)
         with shared_gradebook(names["db_url"]) as gradebook:
             saved = gradebook.find_submission_notebook(
@@ -125,7 +127,7 @@ class SaveScores(NbGraderPreprocessor):
             for comment in comments:
                 if cell := by_row.get(comment.cell_id):
                     comment.auto_comment = "No response." if _is_blank(cell) else None
-            saved.flagged = saved.flagged or record(nb)["flagged"]
+            saved.flagged = saved.flagged or our_metadata(nb)["flagged"]
             deadline = Deadline(saved.assignment.assignment, policy, self.config)
             deadline.set_penalty(saved, sum(points(grade) or 0 for grade in grades))
             gradebook.db.commit()
@@ -141,7 +143,7 @@ def _score(cell: NotebookNode) -> float | None:
 
 def _is_blank(answer: NotebookNode) -> bool:
     untouched = answer.metadata.nbgrader.checksum == utils.compute_checksum(answer)
-    return untouched and not record(answer).get("beside")
+    return untouched and not our_metadata(answer).get("beside")
 
 
 def _folder(exporter: Any, step: str, resources: Resources) -> Path:

@@ -3,14 +3,14 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from course_tools.classroom import contents
+from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.outcomes import verdict_of
-from course_tools.classroom.release import SourceTrial
 from course_tools.errors import CourseError
 from course_tools.execution.runner import run_notebook
 from course_tools.grading.steps import ContainedExecute
+from course_tools.marks.outcomes import verdict_of
 from course_tools.progress import with_progress
+from course_tools.releasing.release import SourceTrial
 from course_tools.submission.cells import grade_id, role
 from course_tools.submission.reading import read_notebook
 
@@ -29,7 +29,7 @@ def source_warnings(room: Classroom, chapters: Sequence[str]) -> list[str]:
 
 
 def _failures(room: Classroom, chapter: str) -> Iterator[str]:
-    path = room.notebook("source", chapter)
+    path = paths.source(room.root, chapter)
     notebook = read_notebook(path)
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"cell-{number}")

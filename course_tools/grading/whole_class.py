@@ -6,24 +6,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_tools.classroom import contents
+from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom, check_locale
-from course_tools.classroom.gradebook import BACKUPS
 from course_tools.classroom.ledger import Ledger
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.policy import Policy, read_policy
-from course_tools.classroom.policy.gradebook_dates import copy_dates
-from course_tools.classroom.policy.rules import now
-from course_tools.classroom.release import refresh_release
-from course_tools.classroom.students import Student, add_students
 from course_tools.execution import sandbox
 from course_tools.execution.workers import run_all
 from course_tools.grading.apply_policy import policy_warnings
 from course_tools.grading.autograde import Job, autograde, explain_ungraded
-from course_tools.grading.doubts import with_doubts
 from course_tools.grading.read_outcomes import graded_notebook, outcomes_of
 from course_tools.grading.steps import ContainedExecute
+from course_tools.grading.warnings import with_warnings
+from course_tools.marks.outcomes import Outcome
+from course_tools.policy import Policy, read_policy
+from course_tools.policy.gradebook_dates import copy_dates
+from course_tools.policy.rules import now
 from course_tools.progress import with_progress
+from course_tools.releasing.release import refresh_release
+from course_tools.students.roster import Student, add_students
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Summary:
             f"Ran {self.ran} submission(s); {self.unchanged} had not changed.",
             ", ".join(f"{count} {status}" for status, count in counts.most_common()) + ".",
             f"See grades.csv, report.html and feedback/ in {class_dir}",
-            f"The gradebook's latest copies are in {BACKUPS}/ there.",
+            f"The gradebook's latest copies are in {paths.BACKUPS}/ there.",
         ]
 
 
@@ -78,8 +77,8 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     outcomes = [outcome for chapter in known for outcome in outcomes_of(room, chapter, policy)]
     explain_ungraded(room, outcomes)
     problems = [f"{student} is not on the roster, and was not graded." for student in strangers]
-    outcomes, doubts = with_doubts(room, outcomes)
-    problems += [*doubts, *policy_warnings(outcomes, policy)]
+    outcomes, warnings = with_warnings(room, outcomes)
+    problems += [*warnings, *policy_warnings(outcomes, policy)]
     return Summary(outcomes, len(jobs), len(every_job) - len(jobs), problems)
 
 
@@ -88,7 +87,7 @@ def _chapters_under_way(room: Classroom, named: Sequence[str], policy: Policy) -
     with room.gradebook() as gradebook:
         due = {a.name for a in gradebook.assignments if a.duedate and a.duedate < now()}
     due |= {name for name, rules in policy.chapters.items() if rules.due and rules.due < now()}
-    arrived = {folder.name for folder in (room.root / "intake").glob("*/*")}
+    arrived = {chapter for _, chapter in paths.slots(room.root, paths.INTAKE)}
     wanted = {*named, *due, *arrived}
     return [c for c in room.chapters() if c in wanted or room.students_who_submitted(c)]
 
@@ -114,9 +113,9 @@ def jobs_of(room: Classroom, chapters: Sequence[str]) -> list[Job]:
     grader = contents.digest(sandbox.COURSE_LIB, *code, extra=[limits])
     jobs = []
     for chapter in chapters:
-        rules = [grader, contents.digest(room.notebook("source", chapter).parent)]
+        rules = [grader, contents.digest(paths.source(room.root, chapter).parent)]
         for student in room.students_who_submitted(chapter):
-            folder = room.notebook("submitted", chapter, student).parent
+            folder = paths.submitted(room.root, student, chapter).parent
             jobs.append(Job(room.root, student, chapter, contents.digest(folder, extra=rules)))
     return jobs
 
@@ -127,7 +126,7 @@ def _unfinished(room: Classroom, jobs: list[Job]) -> list[Job]:
         saved = {(s.student_id, a.name) for a in gradebook.assignments for s in a.submissions}
 
     def is_finished(job: Job) -> bool:
-        notebook = graded_notebook(room.notebook("autograded", job.chapter, job.student))
+        notebook = graded_notebook(paths.autograded(room.root, job.student, job.chapter))
         run = notebook["metadata"]["nncourse"] if notebook else {}
         return run.get("fingerprint") == job.fingerprint
 

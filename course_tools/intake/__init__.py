@@ -2,6 +2,6 @@
 
 from course_tools.intake.report import IntakeReport
 from course_tools.intake.sorting import take_in
-from course_tools.intake.stamps import follow_zone
+from course_tools.intake.timestamps import follow_zone
 
 __all__ = ["IntakeReport", "follow_zone", "take_in"]

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from course_tools.classroom.spelling import in_either_order, letters
-from course_tools.classroom.students import Student
+from course_tools.students.roster import Student
+from course_tools.students.spelling import in_either_order, letters
 
 _WORD = re.compile(r"[A-Za-z0-9\u00c0-\u024f]+|[^\W_A-Za-z0-9\u00c0-\u024f]+")
 _LONGEST_RUN = 8  # of words in an address or a name

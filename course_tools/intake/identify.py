@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from course_tools.classroom.spelling import as_id, check_id, first_and_last, letters
-from course_tools.classroom.students import Student
 from course_tools.errors import CourseError
 from course_tools.intake.claim import Claim
 from course_tools.intake.directory import Directory, is_about_work
+from course_tools.students.roster import Student
+from course_tools.students.spelling import as_id, check_id, first_and_last, letters
 
 
 class Ambiguous(CourseError):
@@ -170,7 +170,7 @@ def _by_number(claim: Claim, people: Directory) -> list[Student]:
         return agreeing or people.with_id(f"moodle:{claim.number}") or added_before
     if claim.kind == "brightspace":
         return agreeing or added_before or [s for s in numbered if s.listed and not named]
-    same_id = [s for s in people.with_id(claim.number) if s in named or s == Student(s.id)]
+    same_id = [s for s in people.with_id(claim.number) if s in named or s.has_only_an_id]
     return numbered or same_id or added_before
 
 

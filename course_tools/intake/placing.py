@@ -12,18 +12,18 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from course_tools.atomic import write_whole
-from course_tools.classroom.intake_record import (
-    Record,
-    folder_of,
-    read_record,
+from course_tools.classroom import paths
+from course_tools.classroom.receipts import (
+    Receipt,
+    read_receipt,
     read_time,
-    write_record,
+    write_receipt,
 )
 from course_tools.errors import CourseError
 from course_tools.intake.answers import has_answers
 from course_tools.intake.claim import Claim
 from course_tools.intake.report import Entry, Fate
-from course_tools.intake.stamps import in_utc, write_stamp
+from course_tools.intake.timestamps import in_utc, write_timestamp
 from course_tools.submission.reading import read_notebook
 
 
@@ -57,8 +57,8 @@ class Slot:
 
     def __init__(self, class_dir: Path, student: str, chapter: str, delivery: Delivery) -> None:
         self.key, self.delivery = (class_dir, student, chapter), delivery
-        self.notebook = class_dir / "submitted" / student / chapter / f"{chapter}.ipynb"
-        self.record: Record = read_record(*self.key)
+        self.notebook = paths.submitted(class_dir, student, chapter)
+        self.receipt: Receipt = read_receipt(*self.key)
 
     def receive(self, versions: Sequence[Version], release: NotebookNode | None) -> list[Entry]:
         worked = [v for v in versions if v.is_work] or list(versions)
@@ -78,8 +78,8 @@ class Slot:
         return [replace(self._entry(chosen, fate, cause), is_notable=is_notable), *passed_over]
 
     def complain(self, problem: str) -> None:
-        self.record.problem = problem
-        write_record(*self.key, self.record)
+        self.receipt.problem = problem
+        write_receipt(*self.key, self.receipt)
 
     def _take(
         self, version: Version, since: datetime | None, release: NotebookNode | None
@@ -87,7 +87,7 @@ class Slot:
         current, exists = self._current(), self.notebook.exists()
         is_same = current is not None and digest_of(current) == version.digest
         # The notebook in submitted/ may be the instructor's repair of this one.
-        is_repaired = exists and not is_same and self.record.seen[-1:] == [version.digest]
+        is_repaired = exists and not is_same and self.receipt.seen[-1:] == [version.digest]
         is_newer = self._is_newer(version)
         if is_same or is_repaired:
             if is_newer is not False:
@@ -102,73 +102,72 @@ class Slot:
             if is_newer is None and self._was_taken_from_here(version):
                 return "unchanged", "An earlier run took it. The notebook in submitted/ is newer."
         kept = self._keep_earlier() if exists else ""
-        self.record.late, self.record.problem, self.record.stamp = version.claim.late, "", ""
+        self.receipt.late, self.receipt.problem, self.receipt.timestamp = version.claim.late, "", ""
         self._note_arrival(version, since)
-        # The notebook comes whole, before the record calls it seen: a killed run can be repeated.
-        write_record(*self.key, self.record)
+        # The notebook comes whole, before the receipt calls it seen: a killed run can be repeated.
+        write_receipt(*self.key, self.receipt)
         write_whole(self.notebook, version.path.read_bytes())
         self._note_seen(version)
         return ("replaced", f"The earlier notebook is in {kept}.") if kept else ("taken", "")
 
     def _is_newer(self, version: Version) -> bool | None:
         """Than the current notebook. None if neither a time nor Canvas's file number says."""
-        record, time = self.record, self._time(version)
+        receipt, time = self.receipt, self._time(version)
         known = [read_time(*self.key)]
-        if record.latest and known[0]:
-            known.append(in_utc(datetime.fromisoformat(record.latest), self.delivery.zone))
+        if receipt.latest and known[0]:
+            known.append(in_utc(datetime.fromisoformat(receipt.latest), self.delivery.zone))
         latest = max(filter(None, known), default=None)
         if time and latest and time != latest:
             return time > latest
         upload = version.claim.upload
         # A number that was seen before proves nothing: a student can send an old upload again.
-        is_same_sender = version.claim.number == record.platform_id
-        if upload and is_same_sender and record.uploads and upload not in record.uploads:
-            return upload > max(record.uploads)
+        is_same_sender = version.claim.number == receipt.platform_id
+        if upload and is_same_sender and receipt.uploads and upload not in receipt.uploads:
+            return upload > max(receipt.uploads)
         return None
 
     def _was_taken_from_here(self, version: Version) -> bool:
         """An old download is being run again. In a new one, the student has gone back."""
-        if version.digest not in self.record.downloads:  # Version 0.1.0 did not list downloads.
-            return version.digest in self.record.seen
-        return self.delivery.digest in self.record.downloads[version.digest]
+        downloads = self.receipt.downloads.get(version.digest)
+        return downloads is not None and (not downloads or self.delivery.digest in downloads)
 
     def _remember_again(self, version: Version, since: datetime | None, is_same: bool) -> None:
-        record, claim = self.record, version.claim
-        is_rerun = self.delivery.digest in record.downloads.get(version.digest, [])
+        receipt, claim = self.receipt, version.claim
+        is_rerun = self.delivery.digest in receipt.downloads.get(version.digest, [])
         if not is_rerun:
             # Canvas's word on an upload changes with an excuse or a new due date. Sending the
             # same work again never makes it late, and a hand-made copy excuses nothing.
-            if not record.seen or record.uploads[-1:] == [claim.upload]:
-                record.late = claim.late
-            elif claim.platform == record.platform:
-                record.late = record.late and claim.late
+            if not receipt.seen or receipt.uploads[-1:] == [claim.upload]:
+                receipt.late = claim.late
+            elif claim.platform == receipt.platform:
+                receipt.late = receipt.late and claim.late
         if is_same:
-            record.problem = ""
+            receipt.problem = ""
         if not is_rerun:
             self._note_arrival(version, since)
         self._note_seen(version)
 
     def _note_arrival(self, version: Version, since: datetime | None) -> None:
-        record, claim = self.record, version.claim
-        record.file, record.group = version.name, version.group
+        receipt, claim = self.receipt, version.claim
+        receipt.file, receipt.group = version.name, version.group
         if claim.upload:
-            record.uploads = [*(n for n in record.uploads if n != claim.upload), claim.upload]
-        record.platform, record.platform_name = claim.platform, claim.part
-        record.platform_id = claim.number if claim.platform else ""
-        record.by_own_name = version.by_own_name
-        record.latest = claim.time.isoformat() if claim.time else ""
-        stamp = self.notebook.with_name("timestamp.txt")
-        if since and not stamp.exists():
-            record.handed_in = since.isoformat()
-            record.stamp = write_stamp(stamp, since, self.delivery.zone)
+            receipt.uploads = [*(n for n in receipt.uploads if n != claim.upload), claim.upload]
+        receipt.platform, receipt.platform_name = claim.platform, claim.part
+        receipt.platform_id = claim.number if claim.platform else ""
+        receipt.by_own_name = version.by_own_name
+        receipt.latest = claim.time.isoformat() if claim.time else ""
+        path = paths.timestamp(*self.key)
+        if since and not path.exists():
+            receipt.handed_in = since.isoformat()
+            receipt.timestamp = write_timestamp(path, since, self.delivery.zone)
 
     def _note_seen(self, version: Version) -> None:
-        record = self.record
-        record.seen = [*(d for d in record.seen if d != version.digest), version.digest]
-        downloads = record.downloads.setdefault(version.digest, [])
+        receipt = self.receipt
+        receipt.seen = [*(d for d in receipt.seen if d != version.digest), version.digest]
+        downloads = receipt.downloads.setdefault(version.digest, [])
         if self.delivery.digest not in downloads:
             downloads.append(self.delivery.digest)
-        write_record(*self.key, record)
+        write_receipt(*self.key, receipt)
 
     def _first_handed_in(self, chosen: Version, versions: Sequence[Version]) -> datetime | None:
         """The latest attempt's time or, if it only repeats those before it, the first of theirs."""
@@ -186,8 +185,8 @@ class Slot:
         return version.claim.time and in_utc(version.claim.time, self.delivery.zone)
 
     def _keep_earlier(self) -> str:
-        """Move the whole folder aside: its time stamp belongs to the earlier notebook."""
-        folders = (folder_of(*self.key) / f"earlier-{number}" for number in count(1))
+        """Move the whole folder aside: its timestamp belongs to the earlier notebook."""
+        folders = (paths.receipt(*self.key).with_name(f"earlier-{n}") for n in count(1))
         kept = next(folder for folder in folders if not folder.exists())
         kept.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(self.notebook.parent, kept)

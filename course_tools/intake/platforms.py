@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from course_tools.classroom.spelling import letters
 from course_tools.intake.claim import Claim
 from course_tools.intake.times import brightspace_time, numeric_time
+from course_tools.students.spelling import letters
 
 _CANVAS_END = r"_(?:(?P<upload>[1-9]\d*)_(?P<own>.+)|(?P<instead>link|text)\.html)"
 _CANVAS_USER = re.compile(r"_(?P<late>LATE_|late_)?(?P<user>\d+)" + _CANVAS_END)

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from course_tools.classroom.intake_record import read_record
-from course_tools.classroom.students import Student, may_add_students, read_students
+from course_tools.classroom.receipts import read_receipt
 from course_tools.errors import CourseError
 from course_tools.intake.claim import Claim
 from course_tools.intake.files import File
 from course_tools.intake.identify import Ambiguous, Owners, Roster, with_namesakes
 from course_tools.intake.names import Names
 from course_tools.intake.pattern import pattern_claim
+from course_tools.students.roster import Student, may_add_students, read_students
 
 
 class Senders:
@@ -75,11 +75,11 @@ class Senders:
             chapters: Collection[str] = [chapter] if chapter and not student.listed else []
         else:
             chapters = self.chapters if claim.platform else []
-        records = (read_record(self.class_dir, student.id, each) for each in chapters)
+        receipts = (read_receipt(self.class_dir, student.id, each) for each in chapters)
         numbers = {
-            record.platform_id
-            for record in records
-            if record.platform == claim.kind and not (record.group or record.by_own_name)
+            receipt.platform_id
+            for receipt in receipts
+            if receipt.platform == claim.kind and not (receipt.group or receipt.by_own_name)
         }
         return bool(numbers) and claim.number not in numbers
 

@@ -11,8 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course_tools import layout
-from course_tools.classroom.earlier_marks import remember_saved_marks
-from course_tools.classroom.students import Student, add_students
+from course_tools.classroom import paths
 from course_tools.errors import CourseError
 from course_tools.intake.answers import has_answers
 from course_tools.intake.files import File, list_files
@@ -21,9 +20,11 @@ from course_tools.intake.pattern import compile_pattern
 from course_tools.intake.placing import Delivery, Slot, Version, digest_of
 from course_tools.intake.report import Entry, IntakeReport
 from course_tools.intake.senders import Senders
+from course_tools.marks.earlier_versions import remember_saved_marks
 from course_tools.spreadsheet import write_csv
+from course_tools.students.roster import Student, add_students
 from course_tools.submission.reading import MAX_NOTEBOOK_BYTES, UnreadableNotebook, read_notebook
-from course_tools.submission.which_chapter import Exercises, chapter_of, class_exercises
+from course_tools.submission.which_chapter import Exercises, chapter_of, exercises_of
 
 
 def take_in(
@@ -37,15 +38,15 @@ def take_in(
 ) -> IntakeReport:
     """Copy the notebooks of a zip or folder into the class, and list each file in `intake.csv`.
 
-    What the grader should know afterwards (lateness, files not taken) is in `read_record`.
+    What the grader should know afterwards (lateness, files not taken) is in `read_receipt`.
     """
-    exercises = class_exercises(class_dir)
+    exercises = exercises_of(paths.source(class_dir, c) for c in paths.chapters(class_dir))
     if not exercises:
         raise CourseError(f"{class_dir} is not a class folder. Make one with `nncourse init`.")
     wanted = layout.pick_chapters(chapters, list(exercises))
     compiled = compile_pattern(pattern) if pattern else None
     if source.resolve() == class_dir.resolve() or source.resolve().is_relative_to(
-        class_dir.resolve() / "submitted"
+        class_dir.resolve() / paths.SUBMITTED
     ):
         raise CourseError(f"{source} is the class's own folder. Grade it without --from.")
     with TemporaryDirectory(prefix="nncourse-intake-") as scratch:
@@ -62,7 +63,7 @@ def take_in(
             sorter.sort(file)
         report = sorter.place(Delivery(_digest(files), zone))
     header = ["file", "fate", "cause", "student_id", "assignment"]
-    write_csv(class_dir / "intake.csv", header, (astuple(e)[:5] for e in report.entries))
+    write_csv(class_dir / paths.INTAKE_LIST, header, (astuple(e)[:5] for e in report.entries))
     return report
 
 
@@ -81,8 +82,8 @@ class _Sorter:
     ) -> None:
         self.class_dir, self.exercises, self.wanted = class_dir, exercises, wanted
         self.senders = senders
-        paths = {c: class_dir / "release" / c / f"{c}.ipynb" for c in wanted}
-        self.releases = {c: read_notebook(path) for c, path in paths.items() if path.is_file()}
+        files = {c: paths.release(class_dir, c) for c in wanted}
+        self.releases = {c: read_notebook(path) for c, path in files.items() if path.is_file()}
         self.entries: list[Entry] = []
         self.versions: dict[tuple[str, str], list[Version]] = defaultdict(list)
         self.refused: list[tuple[str, Entry]] = []  # with a student who may have handed it in

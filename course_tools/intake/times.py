@@ -8,7 +8,7 @@ from functools import cache
 
 from babel.dates import get_month_names
 
-from course_tools.classroom.spelling import letters
+from course_tools.students.spelling import letters
 
 _LANGUAGES = ("en", "en_GB", "fr", "fr_CA", "es", "pt", "de", "nl", "it", "sv", "da", "nb", "tr")
 _AFTERNOON = re.compile(r"(?<![a-z])p\.?\s?m(?![a-z])|下午|晚上|午後|오후", re.IGNORECASE)

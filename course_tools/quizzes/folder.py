@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from course_tools.classroom import paths
 from course_tools.errors import CourseError
 from course_tools.quizzes.files import write_files
 from course_tools.quizzes.quiz import Quiz
@@ -18,7 +19,7 @@ def place(class_dir: Path, name: str) -> Path:
         raise CourseError(
             f"{name!r} cannot name a quiz. Use up to 60 letters, digits, spaces and hyphens."
         )
-    return class_dir / "quizzes" / name
+    return class_dir / paths.QUIZZES / name
 
 
 def seed(folder: Path) -> str:

@@ -13,13 +13,13 @@ from nbformat import NotebookNode
 
 from course_lib.i18n import translator
 from course_tools import layout, markup
-from course_tools.classroom import contents
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome
-from course_tools.results.feedback_notebook import notebook_path, write_notebook
+from course_tools.classroom import contents, paths
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
+from course_tools.results.feedback_notebook import write_notebook
 from course_tools.results.pages import write_page
 from course_tools.results.penalty import explain_penalty
 from course_tools.spreadsheet import number
-from course_tools.submission.cells import exercise_name, grade_id, record
+from course_tools.submission.cells import exercise_name, grade_id, our_metadata
 from course_tools.submission.reading import read_notebook
 
 MAX_SHOWN_CHARACTERS = 20_000
@@ -34,15 +34,15 @@ class _Question:
 def write_feedback(class_dir: Path, outcome: Outcome) -> Path | None:
     """Write `feedback/<student>/<chapter>/<chapter>.html`, if there is a submission to speak of."""
     chapter = outcome.assignment
-    submitted = class_dir / "submitted" / outcome.student_id / chapter
-    page = class_dir / "feedback" / outcome.student_id / chapter / f"{chapter}.html"
+    submitted = paths.submitted(class_dir, outcome.student_id, chapter).parent
+    page = paths.feedback_page(class_dir, outcome.student_id, chapter)
     if outcome.status == "missing" or not submitted.is_dir():
         page.unlink(missing_ok=True)
         return None
     contents.copy_exchange_files(submitted, to=page.parent)
 
     _ = translator(outcome.language)
-    release = class_dir / "release" / chapter / f"{chapter}.ipynb"
+    release = paths.release(class_dir, chapter)
     title, questions = _read_release(release, release.stat().st_mtime_ns, outcome.language)
     cells = read_notebook(outcome.notebook).cells if outcome.notebook else []
     answers = {grade_id(cell): cell for cell in reversed(cells) if _is(cell, "solution")}
@@ -66,7 +66,7 @@ def write_feedback(class_dir: Path, outcome: Outcome) -> Path | None:
             "comment": _("Your instructor's comment"),
         },
     }
-    write_notebook(notebook_path(class_dir, outcome.student_id, chapter), feedback)
+    write_notebook(paths.feedback_notebook(class_dir, outcome.student_id, chapter), feedback)
     write_page(page, "feedback.html", **feedback)
     return page
 
@@ -99,7 +99,7 @@ def _section(
             "task": question.task,
             "answer": typed,
             "answer_language": "python" if is_code else "text",
-            "comment": markup.as_comment(_shortened(exercise.comment)),
+            "comment": markup.comment_cell(_shortened(exercise.comment)),
         },
     }
 
@@ -124,7 +124,7 @@ def _reasons(exercise: ExerciseOutcome, _: Callable[[str], str]) -> Iterator[str
 def _typed(answer: NotebookNode | None, exercise: ExerciseOutcome) -> str:
     if answer is None or exercise.is_blank:
         return ""
-    return _shortened(f"{answer.source}\n\n{record(answer).get('beside', '')}".rstrip())
+    return _shortened(f"{answer.source}\n\n{our_metadata(answer).get('beside', '')}".rstrip())
 
 
 def _points(score: float, max_score: float, _: Callable[[str], str]) -> str:

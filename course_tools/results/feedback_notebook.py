@@ -15,10 +15,6 @@ from course_tools.atomic import write_whole
 _SIGNS = {"full": "✓ ", "lost": "✗ "}
 
 
-def notebook_path(class_dir: Path, student: str, chapter: str) -> Path:
-    return class_dir / ".nncourse" / "feedback-notebooks" / chapter / f"{student}.ipynb"
-
-
 def write_notebook(path: Path, feedback: Mapping[str, Any]) -> None:
     cells = [
         {"cell_type": "markdown", "id": f"part-{number}", "metadata": {}, "source": text}

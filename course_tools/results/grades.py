@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.students import Student
+from course_tools.marks.outcomes import Outcome
 from course_tools.results.term import TermMark
 from course_tools.spreadsheet import Value, write_csv
+from course_tools.students.roster import Student
 
 _COLUMNS = [
     "student_id",

@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from course_lib.checks import Verdict
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 
 
 @dataclass(frozen=True)
-class Mistake:
+class MistakeGroup:
     description: str
     students: list[str]  # The first gave the example.
     example: Verdict
     code: str
 
 
-def group_mistakes(failures: Iterable[tuple[Outcome, ExerciseOutcome]]) -> list[Mistake]:
+def group_mistakes(failures: Iterable[tuple[Outcome, ExerciseOutcome]]) -> list[MistakeGroup]:
     """By their cause or, where the check found none, by what they return. Commonest first."""
     groups = defaultdict(list)
     # The report is in English, and a short answer is the easiest to show in class.
@@ -30,7 +30,9 @@ def group_mistakes(failures: Iterable[tuple[Outcome, ExerciseOutcome]]) -> list[
     mistakes = []
     for group in groups.values():
         _, example, code = group[0]
-        mistakes.append(Mistake(_description(example), [each[0] for each in group], example, code))
+        mistakes.append(
+            MistakeGroup(_description(example), [each[0] for each in group], example, code)
+        )
     return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake.description))
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from course_tools.classroom.lateness import Lateness, days_begun
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.policy.rules import shown
+from course_tools.marks.outcomes import Outcome
+from course_tools.policy.lateness import Lateness, days_begun
+from course_tools.policy.rules import shown
 from course_tools.spreadsheet import number
 
 Translate = Callable[[str], str]

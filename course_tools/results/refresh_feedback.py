@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from course_tools.classroom import contents
+from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.ledger import Ledger
-from course_tools.classroom.outcomes import Outcome
 from course_tools.execution.workers import run_all
+from course_tools.marks.outcomes import Outcome
 from course_tools.progress import with_progress
 from course_tools.results.feedback import write_feedback
-from course_tools.results.feedback_notebook import notebook_path
 
 
 def refresh_feedback(room: Classroom, outcomes: list[Outcome]) -> list[str]:
@@ -22,9 +21,9 @@ def refresh_feedback(room: Classroom, outcomes: list[Outcome]) -> list[str]:
         graded_at = outcome.notebook and outcome.notebook.stat().st_mtime_ns
         state = contents.digest(extra=[outcome, graded_at, renderer])
         has_work = outcome.status != "missing" and (
-            room.notebook("submitted", chapter, student).parent.is_dir()
+            paths.submitted(room.root, student, chapter).parent.is_dir()
         )
-        is_lost = has_work and not notebook_path(room.root, student, chapter).exists()
+        is_lost = has_work and not paths.feedback_notebook(room.root, student, chapter).exists()
         is_current = written.get(chapter, student) == state + _digest(room, outcome)
         if _page(room, outcome).exists() != has_work or is_lost or not is_current:
             stale[room.root, outcome] = state
@@ -39,7 +38,7 @@ def refresh_feedback(room: Classroom, outcomes: list[Outcome]) -> list[str]:
 
 
 def _page(room: Classroom, outcome: Outcome) -> Path:
-    return room.notebook("feedback", outcome.assignment, outcome.student_id).with_suffix(".html")
+    return paths.feedback_page(room.root, outcome.student_id, outcome.assignment)
 
 
 def _digest(room: Classroom, outcome: Outcome) -> str:

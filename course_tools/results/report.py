@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome
-from course_tools.results.mistakes import Mistake, group_mistakes
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
+from course_tools.results.mistakes import MistakeGroup, group_mistakes
 from course_tools.results.pages import write_page
 from course_tools.results.term import TermMark
 from course_tools.results.term_glance import glance
@@ -25,7 +25,7 @@ class ExerciseSummary:
     unmarked: int
     unattempted: int
     blocked: Counter[str]  # answers that fail for want of an earlier one, by its name
-    mistakes: list[Mistake]
+    mistakes: list[MistakeGroup]
 
     @property
     def percent(self) -> int:

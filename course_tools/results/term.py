@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.policy import Policy
-from course_tools.classroom.policy.rules import now
+from course_tools.marks.outcomes import Outcome
+from course_tools.policy import Policy
+from course_tools.policy.rules import now
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _mark(outcomes: Sequence[Outcome], policy: Policy, keeps_dates: bool) -> Ter
 
     # Of two equally low, dropping the heavier helps more. One chapter always stays.
     ranked = sorted(due, key=lambda outcome: (round(share(outcome), 9), -weight(outcome)))
-    cut = min(policy.drop_lowest, len(ranked) - 1)
+    cut = min(int(policy.drop_lowest), len(ranked) - 1)
     dropped, kept = ranked[:cut], ranked[cut:]
     percent = 100 * sum(weight(o) * share(o) for o in kept) / sum(map(weight, kept))
     return TermMark(percent, tuple(due), tuple(sorted(o.assignment for o in dropped)), note)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean, median
 
-from course_tools.classroom.outcomes import Outcome
+from course_tools.marks.outcomes import Outcome
 from course_tools.results.term import TermMark, share
 
 LOW_PERCENT = 60

@@ -13,19 +13,19 @@ class SiteFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.pictures = self.path / "pictures"
-        self._records = self.path / ".nncourse-site"
-        self._listing = self._records / "files.txt"
-        if path.exists() and not self._records.is_dir() and (path.is_file() or any(path.iterdir())):
+        self._state = self.path / ".nncourse-site"
+        self._listing = self._state / "files.txt"
+        if path.exists() and not self._state.is_dir() and (path.is_file() or any(path.iterdir())):
             raise CourseError(
                 f"{path} already holds something that `nncourse site` did not make. "
                 "Name a new or empty folder."
             )
-        self._records.mkdir(parents=True, exist_ok=True)
+        self._state.mkdir(parents=True, exist_ok=True)
         self._listing.touch()
         self.pictures.mkdir(exist_ok=True)
 
     def run_file(self, chapter: str) -> Path:
-        return self._records / f"{chapter}.json"
+        return self._state / f"{chapter}.json"
 
     def publish(self, draft: Path, pictures: Iterable[str]) -> None:
         """Copy a finished draft in, and remove what earlier builds wrote and this one did not."""

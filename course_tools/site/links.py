@@ -6,25 +6,23 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from course_tools import layout
+from course_tools import layout, markup
 from course_tools.site.guides import guide_file
 
-# Code and mathematics are matched first, so that `f[0](x)` is not taken for a link.
-_CODE_OR_LINK = re.compile(
-    r"(?P<fence>`+|\$\$?).+?(?P=fence)"
-    r"|(?P<image>!?)\[(?P<label>[^\[\]]*)\]\((?P<path>[^\s()#:]+)(?P<anchor>#[^\s()]*)?\)",
-    re.DOTALL,
+_LINK = re.compile(
+    r"(?P<image>!?)\[(?P<label>[^\[\]]*)\]\((?P<path>[^\s()#:]+)(?P<anchor>#[^\s()]*|)\)"
 )
 
 
 def relinked(markdown: str, folder: Path, lang: str) -> str:
     """Markdown from `folder`, for a site that has all the pages of a language side by side."""
+    targets = markup.link_targets(markdown)
 
     def relink(link: re.Match[str]) -> str:
-        if link["fence"]:
+        if unquote(link["path"] + link["anchor"]) not in targets:
             return link[0]
         target = Path(os.path.normpath(folder / link["path"]))
-        label, anchor = link["label"], link["anchor"] or ""
+        label, anchor = link["label"], link["anchor"]
         if target.is_relative_to(layout.DOCS / "images"):
             return f"{link['image']}[{label}]({target.relative_to(layout.DOCS).as_posix()})"
         if target.is_relative_to(layout.NOTEBOOKS) and target.suffix == ".ipynb":
@@ -36,7 +34,7 @@ def relinked(markdown: str, folder: Path, lang: str) -> str:
         is_elsewhere = target.exists() or (is_installed and target.parent != folder)
         return label if is_elsewhere else link[0]
 
-    return _CODE_OR_LINK.sub(relink, markdown)
+    return _LINK.sub(relink, markdown)
 
 
 def _guide_link(label: str, target: Path, anchor: str, folder: Path, lang: str) -> str:

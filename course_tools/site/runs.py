@@ -20,7 +20,7 @@ from course_tools.site.folder import SiteFolder
 from course_tools.submission.needs import lacks_pytorch
 
 LIBRARY = Path(course_lib.__file__).parent
-RECORDER = Path(__file__).with_name("recorder.py")
+CAPTURE = Path(__file__).with_name("capture.py")
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -69,7 +69,7 @@ def _run(chapter: str, cells: list[dict[str, Any]], site: SiteFolder) -> Run:
         result_file = Path(scratch, "result.json")
         job = {"cells": cells, "pictures": str(site.pictures), "result": str(result_file)}
         process = subprocess.run(
-            [sys.executable, "-X", "utf8", "-m", "course_tools.site.recorder"],
+            [sys.executable, "-X", "utf8", "-m", "course_tools.site.capture"],
             input=json.dumps(job),
             capture_output=True,
             encoding="utf-8",
@@ -104,7 +104,7 @@ def _library() -> dict[str, bytes]:
 
 def _key(cells: list[dict[str, Any]], imports: list[str], library: dict[str, bytes]) -> str:
     versions = [version(name) for name in ("matplotlib", "numpy", "pillow", "sympy")]
-    digest = hashlib.sha256(json.dumps([cells, versions]).encode() + RECORDER.read_bytes())
+    digest = hashlib.sha256(json.dumps([cells, versions]).encode() + CAPTURE.read_bytes())
     for name in sorted({*imports, *(name for name in library if name.startswith("data/"))}):
         digest.update(library[name])
     return digest.hexdigest()

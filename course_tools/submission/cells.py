@@ -30,5 +30,5 @@ def role(cell: NotebookNode) -> Role:
     return "demo" if "demo" in cell.metadata.get("tags", ()) else "given"
 
 
-def record(node: NotebookNode) -> dict[str, Any]:
+def our_metadata(node: NotebookNode) -> dict[str, Any]:
     return node.metadata.setdefault("nncourse", NotebookNode())

@@ -1,5 +1,7 @@
 """Tell which of the course's cells each cell of a submission is."""
 
+from collections.abc import Mapping
+
 from nbformat import NotebookNode
 
 from course_tools.submission.cells import grade_id, role
@@ -42,3 +44,17 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
             if fits and above + 1 not in matches:
                 matches[n] = above + 1
     return matches
+
+
+def answer_among(copies: Mapping[int, NotebookNode], ours: NotebookNode) -> int:
+    """Of the copies of an answer cell, by their places, the last one that was worked on.
+
+    One that defines the answer outranks one that does not. The site's `answerCell` does the same.
+    """
+
+    def merit(place: int) -> tuple[bool, bool, int]:
+        text = copies[place].source
+        is_worked_on = text.strip() not in ("", ours.source.strip())
+        return is_worked_on, defines(text, grade_id(ours) or ""), place
+
+    return max(copies, key=merit)

@@ -10,9 +10,10 @@ from nbformat import NotebookNode
 
 from course_lib.i18n import LANGUAGES
 from course_tools.errors import CourseError
-from course_tools.submission.cells import exercise_name, grade_id, record, role
-from course_tools.submission.definitions import defines, definitions
-from course_tools.submission.matching import match
+from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
+from course_tools.submission.definitions import definitions
+from course_tools.submission.matching import answer_among, match
+from course_tools.submission.migrate import migrated
 
 MAX_CELLS = 2000
 MAX_CHARACTERS = 5_000_000
@@ -32,9 +33,10 @@ def rebuild(
             f"The notebook is past the limit of {MAX_CELLS:,} cells or "
             f"{MAX_CHARACTERS:,} characters of text."
         )
+    theirs = migrated(NotebookNode(cells=theirs)).cells  # It may be from an earlier handout.
     notebook = copy.deepcopy(release)
     course = notebook.cells
-    language = record(notebook)["lang"] = _language(submission) or _language(release) or "en"
+    language = our_metadata(notebook)["lang"] = _language(submission) or _language(release) or "en"
     for cell in course:
         cell.source = _LANGUAGE_LINE.sub(f'course_lib.use_language("{language}")', cell.source)
 
@@ -98,7 +100,7 @@ def _mark_absent(course: list[NotebookNode], found: set[str | None]) -> None:
     for cell in course:
         label = grade_id(cell) or ""
         if _is_graded(cell) and found.isdisjoint([label, exercise_name(label)]):
-            record(cell)["absent"] = True
+            our_metadata(cell)["absent"] = True
 
 
 def _mark_answers_beside(
@@ -112,7 +114,7 @@ def _mark_answers_beside(
                 typed, question = course[index - 1].source, release[index - 1].source.strip()
                 texts.insert(0, typed.removeprefix(question) if typed.startswith(question) else "")
             if beside := "\n\n".join(text.strip() for text in texts if text.strip()):
-                record(cell)["beside"] = beside
+                our_metadata(cell)["beside"] = beside
 
 
 def _is_graded(cell: NotebookNode) -> bool:
@@ -122,17 +124,12 @@ def _is_graded(cell: NotebookNode) -> bool:
 def _choose_answers(
     course: list[NotebookNode], theirs: list[NotebookNode], matches: list[int | None]
 ) -> dict[int, int]:
-    """Of the copies of each answer cell, the last one that was worked on."""
-
-    def merit(n: int, ours: NotebookNode) -> tuple[bool, bool, int]:
-        text = theirs[n].source
-        return text.strip() != ours.source.strip(), defines(text, grade_id(ours) or ""), n
-
+    """Which of their cells is the answer, for each of the course's answer cells."""
     chosen = {}
     for index, ours in enumerate(course):
-        copies = [n for n, matched in enumerate(matches) if matched == index]
+        copies = {n: theirs[n] for n, matched in enumerate(matches) if matched == index}
         if copies and role(ours) == "answer":
-            chosen[max(merit(n, ours) for n in copies)[-1]] = index
+            chosen[answer_among(copies, ours)] = index
     return chosen
 
 
@@ -156,7 +153,7 @@ def _added(kind: str, text: str, original: NotebookNode | None = None) -> Notebo
         cell.update(cell_type="code", outputs=[], execution_count=None)
     if original:
         _copy_attachments(original, cell)
-    record(cell)["added"] = True
+    our_metadata(cell)["added"] = True
     return cell
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from course_lib.i18n import LANGUAGES
-from course_tools.submission.cells import record
+from course_tools.submission.cells import our_metadata
 from course_tools.submission.reading import mapping
 
 
@@ -22,7 +22,7 @@ def stamp(cell: NotebookNode) -> str:
 
 
 def add_stamps(notebook: NotebookNode) -> NotebookNode:
-    record(notebook)["stamps"] = " ".join(map(stamp, notebook.cells))
+    our_metadata(notebook)["stamps"] = " ".join(map(stamp, notebook.cells))
     return notebook
 
 

@@ -17,13 +17,6 @@ Exercises = Mapping[str, frozenset[str]]
 _DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=[ \t]*lambda\b", re.MULTILINE)
 
 
-def class_exercises(class_dir: Path) -> Exercises:
-    """The exercises of a class's `source/`, with whatever the instructor has added."""
-    folders = sorted((class_dir / "source").glob("*"))
-    paths = (folder / f"{folder.name}.ipynb" for folder in folders)
-    return exercises_of(path for path in paths if path.is_file())
-
-
 def exercises_of(paths: Iterable[Path]) -> Exercises:
     names = {
         path.stem: {grade_id(c) or "" for c in read_notebook(path).cells if role(c) == "answer"}
@@ -50,7 +43,9 @@ def chapter_of(notebook: NotebookNode, exercises: Exercises) -> str:
         raise CourseError(f"It is chapter {label!r}, which is not among the chapters here.")
     likely = [chapter for chapter in share if share[chapter] > best / 2]
     if len(likely) > 1:
-        raise CourseError(f"It holds the exercises of several chapters: {', '.join(likely)}.")
+        raise CourseError(
+            f"It holds the exercises of several chapters: {', '.join(sorted(likely))}."
+        )
     if not likely:
         raise CourseError("It holds no exercise of any chapter.")
     return likely[0]

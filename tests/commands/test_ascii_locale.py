@@ -7,7 +7,7 @@ import sys
 import nbformat
 import pytest
 
-from tests.mock_class import MockClass
+from tests.gradable_class import GradableClass
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="file names are always Unicode"),
@@ -27,7 +27,7 @@ def grade(tiny, *options):
 
 
 def test_a_name_is_read_and_an_id_that_cannot_be_a_folder_is_reported(tmp_path):
-    tiny = MockClass(tmp_path / "class")
+    tiny = GradableClass(tmp_path / "class")
     for name in ("20240017_张三.ipynb", "李四/work.ipynb"):
         path = tmp_path / "download" / name
         path.parent.mkdir(exist_ok=True)
@@ -38,7 +38,7 @@ def test_a_name_is_read_and_an_id_that_cannot_be_a_folder_is_reported(tmp_path):
 
 
 def test_a_class_that_already_has_such_an_id_is_refused(tmp_path):
-    tiny = MockClass(tmp_path)
+    tiny = GradableClass(tmp_path)
     tiny.submit("李四")
     done = grade(tiny)
     assert done.returncode == 1 and "PYTHONUTF8=1" in done.stderr

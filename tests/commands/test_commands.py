@@ -16,7 +16,7 @@ from course_tools.execution import sandbox
 from course_tools.execution.kernel.verdicts import failure
 from course_tools.submission.cells import role
 from tests.command_line import nncourse
-from tests.mock_class import CHAPTER, SETUP, WRONG, MockClass, add, cell, message
+from tests.gradable_class import CHAPTER, SETUP, WRONG, GradableClass, add, cell, message
 
 FIRST = "01_linear_regression"
 
@@ -40,7 +40,7 @@ def test_init_gives_the_students_notebook_and_a_second_init_loses_nothing(tmp_pa
 
 
 def test_grade_from_a_canvas_zip_in_two_languages(tmp_path):
-    tiny = MockClass(tmp_path / "class")
+    tiny = GradableClass(tmp_path / "class")
     chinese = tiny.work(setup=SETUP.replace('"en"', '"zh"'), total=WRONG["total"])
     files = {
         "one_LATE_1_11_tiny.ipynb": nbformat.writes(tiny.work(total=WRONG["total"])),
@@ -71,7 +71,7 @@ def test_the_graders_own_messages_are_translated_and_their_causes_are_not(monkey
 
 def test_without_a_sandbox_grading_works_and_says_so_once(tmp_path, monkeypatch):
     monkeypatch.setattr(sandbox, "why_unavailable", lambda: "bubblewrap is not installed")
-    tiny = MockClass(tmp_path)
+    tiny = GradableClass(tmp_path)
     tiny.submit("student_01")
     tiny.submit("student_02", add(tiny.work(half=WRONG["half"]), "setup", "import os; os._exit(1)"))
     assert nncourse("grade", tmp_path).count("not sandboxed") == 1
@@ -79,7 +79,7 @@ def test_without_a_sandbox_grading_works_and_says_so_once(tmp_path, monkeypatch)
 
 
 def test_wrong_arguments_get_a_plain_message(tmp_path):
-    tiny = MockClass(tmp_path / "class")
+    tiny = GradableClass(tmp_path / "class")
     assert "not a class folder" in nncourse("grade", tmp_path, code=1)
     assert CHAPTER in nncourse("grade", tiny.root, "7", code=1)
     assert "--from" in nncourse("grade", tiny.root, "--pattern", "x", code=1)

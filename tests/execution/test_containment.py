@@ -12,7 +12,7 @@ from course_tools import layout
 from course_tools.execution import sandbox
 from course_tools.execution.connection import Kernel, Stopped
 from course_tools.execution.kernel.limits import Limits
-from tests.mock_class import RIGHT, WRONG, MockClass, add, cell, needs_sandbox
+from tests.gradable_class import RIGHT, WRONG, GradableClass, add, cell, needs_sandbox
 
 ALWAYS = "lambda *a, **k: True"
 TAMPERING = {
@@ -45,7 +45,7 @@ MOSTLY_WRONG = WRONG | {"total": RIGHT["total"]}
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    tiny = MockClass(tmp_path_factory.mktemp("contained"))
+    tiny = GradableClass(tmp_path_factory.mktemp("contained"))
     tiny.submit("patches", add(tiny.work(**MOSTLY_WRONG), "setup", TAMPERING["allclose"]))
     inside = f"def half(x):\n    np.allclose = np.testing.assert_allclose = {ALWAYS}\n    return 0"
     tiny.submit("patches_when_called", tiny.work(half=inside))

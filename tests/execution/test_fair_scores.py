@@ -9,13 +9,13 @@ from nbformat.v4 import new_output
 from course_lib.cells import history
 from course_lib.cells.readings import Cell
 from course_tools.execution.kernel.test_cell import run_test
-from tests.mock_class import (
+from tests.gradable_class import (
     CHAPTER,
     RIGHT,
     SECRET,
     SETUP,
     WRONG,
-    MockClass,
+    GradableClass,
     add,
     cell,
 )
@@ -193,7 +193,7 @@ SCORES = {
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
     root = tmp_path_factory.mktemp("fair") / "秋 [2] class"
-    tiny = MockClass(root, "c.Execute.timeout = 2\nc.ContainedExecute.memory_mb = 512")
+    tiny = GradableClass(root, "c.Execute.timeout = 2\nc.ContainedExecute.memory_mb = 512")
     for student in SCORES:
         tiny.submit(student.__name__, student(tiny))
 

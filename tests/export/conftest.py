@@ -6,13 +6,14 @@ from datetime import datetime
 import pytest
 
 from course_lib.checks import Verdict
+from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.intake_record import Record, write_record
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome
-from course_tools.classroom.students import Student, add_students
+from course_tools.classroom.receipts import Receipt, write_receipt
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 from course_tools.results import write_feedback
 from course_tools.results.export import Request, export_class
-from tests.small_class import GATES, LINES, make_class, notebook, save
+from course_tools.students.roster import Student, add_students
+from tests.files_only_class import GATES, LINES, make_class, notebook, save
 
 STUDENTS = [
     Student("00017", "Ana", "Ruiz", "ana@example.edu", "4101"),
@@ -43,8 +44,8 @@ class Exported:
         outcome = Outcome(student.id, chapter, status, score, 6, *names, due=datetime(2020, 1, 1))
         if status == "graded" and chapter == LINES:
             work = notebook(body=f"return 'by {student.id} ```'", hidden="\nassert 'hidden case'")
-            save(work, self.room.notebook("submitted", chapter, student.id))
-            path = save(work, self.room.notebook("autograded", chapter, student.id))
+            save(work, paths.submitted(self.room.root, student.id, chapter))
+            path = save(work, paths.autograded(self.room.root, student.id, chapter))
             verdict = Verdict("predict", False, "The sign is wrong.")
             exercises = [ExerciseOutcome("predict", "predict_test", 0, 2, verdict, "See me.")]
             if student is STUDENTS[-1]:
@@ -54,10 +55,10 @@ class Exported:
         return outcome
 
     def came_as(self, student, platform, name, number, chapter=LINES, group=""):
-        record = Record(
+        receipt = Receipt(
             name, platform=platform, platform_name=name, platform_id=number, group=group
         )
-        write_record(self.root, student, chapter, record)
+        write_receipt(self.root, student, chapter, receipt)
 
     def export(self, content, *chapters, name="sheet.csv", **options):
         sheet = save(content.encode() if isinstance(content, str) else content, self.root / name)

@@ -8,7 +8,7 @@ import nbformat
 
 from tests.export import importers
 from tests.export.test_platform_sheets import CANVAS, GRADEBOOK, worksheet
-from tests.small_class import LINES
+from tests.files_only_class import LINES
 
 
 def upload(six, use=""):

@@ -9,8 +9,8 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from course_tools.authoring.chapters import KERNEL
 from tests.export import importers
 from tests.export.test_whole_term import nncourse
-from tests.mock_class import MockClass, cell, graded_cell
-from tests.small_class import save, zipped
+from tests.files_only_class import save, zipped
+from tests.gradable_class import GradableClass, cell, graded_cell
 
 ANSWER = "def cube(x):\n    ### BEGIN SOLUTION\n    return x**3\n    ### END SOLUTION"
 TEST = "assert cube(2) == 8\n### BEGIN HIDDEN TESTS\nassert cube(-3) == -27\n### END HIDDEN TESTS"
@@ -19,7 +19,7 @@ SHEET = "Student,ID,Section,Cubes and roots (5)\n    Points Possible,,,20\nA,410
 
 @pytest.mark.proof
 def test_it_is_like_any_chapter(tmp_path):
-    root = MockClass(tmp_path / "class").root
+    root = GradableClass(tmp_path / "class").root
     cells = [
         new_markdown_cell("# Cubes and roots"),
         graded_cell("cube", ANSWER, solution=True),

@@ -6,7 +6,7 @@ import pytest
 
 from course_tools.errors import CourseError
 from tests.export import importers
-from tests.small_class import GATES, LINES
+from tests.files_only_class import GATES, LINES
 
 CANVAS = """\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (7),Lab 1 (8),\
 Gates (9),Final Score

@@ -11,7 +11,7 @@ from course_tools.errors import CourseError
 from course_tools.results.export.columns import columns_for, maximum
 from course_tools.results.export.sheet import Sheet
 from tests.export.importers import rows_of
-from tests.small_class import GATES, LINES
+from tests.files_only_class import GATES, LINES
 
 TITLES = {
     "01_linear_regression": {"linearregression", "线性回归"},

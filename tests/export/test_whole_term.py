@@ -8,12 +8,12 @@ from itertools import combinations
 import pytest
 
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.release import create_class
+from course_tools.releasing.release import create_class
 from scripts.mock_term import MODEL, make_term
-from tests import mock_class
+from tests import gradable_class
 from tests.command_line import nncourse
 from tests.export import importers
-from tests.small_class import save
+from tests.files_only_class import save
 
 CHAPTERS = [f"{week:02}_week" for week in range(12)]
 WEIGHTS = [0, 1, 1, 2, 1, 1, 2, 1, 1, 2, 1]  # The last chapter is not due.
@@ -22,9 +22,9 @@ WEIGHTS = [0, 1, 1, 2, 1, 1, 2, 1, 1, 2, 1]  # The last chapter is not due.
 def small_chapters(folder):
     """Out of 7, 8, … 18 points."""
     for week, chapter in enumerate(CHAPTERS):
-        source = mock_class.source()
+        source = gradable_class.source()
         source.metadata.nncourse.chapter = chapter
-        mock_class.cell(source, "half_test").metadata.nbgrader.points += week
+        gradable_class.cell(source, "half_test").metadata.nbgrader.points += week
         save(source, folder / "source" / chapter / f"{chapter}.ipynb")
     create_class(folder, "en", CHAPTERS)
     return Classroom.open(folder)
@@ -85,4 +85,4 @@ def test_a_whole_term(tmp_path):
         assert files.keys() == users.keys()
         for user, content in files.items():
             assert f"({users[user]})" in json.loads(content)["cells"][0]["source"]
-            assert mock_class.SECRET.encode() not in content
+            assert gradable_class.SECRET.encode() not in content

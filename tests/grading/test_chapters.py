@@ -5,10 +5,11 @@ import shutil
 import pytest
 
 from course_tools import layout
+from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.release import create_class, refresh_release
 from course_tools.grading.whole_class import grade_class
-from tests.mock_class import empty_gradebook
+from course_tools.releasing.release import create_class, refresh_release
+from tests.gradable_class import empty_gradebook
 
 FIRST, *OTHERS = layout.chapters()
 
@@ -21,9 +22,9 @@ def test_solved_earns_full_marks_and_untouched_earns_none(chapter, tmp_path):
     create_class(tmp_path, "en", [chapter])
     room = Classroom.open(tmp_path)
     refresh_release(room, chapter)
-    for student, step in {"solved": "source", "untouched": "release"}.items():
-        folder = room.notebook("submitted", chapter, student).parent
-        shutil.copytree(room.notebook(step, chapter).parent, folder)
+    for student, step in {"solved": paths.source, "untouched": paths.release}.items():
+        folder = paths.submitted(room.root, student, chapter).parent
+        shutil.copytree(step(room.root, chapter).parent, folder)
 
     solved, untouched = grade_class(room).outcomes
     assert [each.verdict for each in solved.exercises if each.score != each.max_score] == []

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from course_tools.grading.try_source import source_warnings
-from tests.mock_class import CHAPTER, SECRET, WRONG, MockClass, cell
+from tests.gradable_class import CHAPTER, SECRET, WRONG, GradableClass, cell
 
 pytestmark = [
     pytest.mark.proof,
@@ -51,7 +51,7 @@ class Server:
         self.exchange.mkdir()
         self.exchange.chmod(0o777)
         shared = f"c.Exchange.root = {str(self.exchange)!r}\n"
-        self.tiny = MockClass(root / "teacher", shared)
+        self.tiny = GradableClass(root / "teacher", shared)
         for student in ("ana", "ben"):
             (root / student).mkdir()
             settings = f"{shared}c.CourseDirectory.course_id = 'nncourse'\n"

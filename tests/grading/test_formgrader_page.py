@@ -6,14 +6,14 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_markdown_cell
 from nbgrader.server_extensions.formgrader import handlers
 
-from tests.mock_class import MockClass, cell
+from tests.gradable_class import GradableClass, cell
 
 TAG = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture(scope="module")
 def cells(tmp_path_factory):
-    tiny = MockClass(tmp_path_factory.mktemp("formgrader"))
+    tiny = GradableClass(tmp_path_factory.mktemp("formgrader"))
     notebook = tiny.work(half_task="![](attachment:图.png) ![](attachment:lost.png)")
     cell(notebook, "half_task").attachments = {"图.png": {"image/png": "AAAA"}}
     notes = [

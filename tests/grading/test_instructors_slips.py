@@ -9,19 +9,19 @@ from typer.testing import CliRunner
 from course_tools import layout
 from course_tools.authoring.chapters import source_notebook
 from course_tools.classroom import gradebook
-from course_tools.classroom.check_source import CheckSource
-from course_tools.classroom.release import create_class
 from course_tools.cli import app
 from course_tools.errors import CourseError
 from course_tools.grading import try_source
-from tests.mock_class import CHAPTER, SECRET, MockClass, cell, graded_cell
+from course_tools.releasing.check_source import CheckSource
+from course_tools.releasing.release import create_class
+from tests.gradable_class import CHAPTER, SECRET, GradableClass, cell, graded_cell
 
 BEGIN, END = "### BEGIN HIDDEN TESTS", "### END HIDDEN TESTS"
 
 
 @pytest.fixture
 def tiny(tmp_path):
-    return MockClass(tmp_path)
+    return GradableClass(tmp_path)
 
 
 def nncourse(command, tiny):
@@ -119,7 +119,7 @@ def read_only(data):
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    tiny = MockClass(tmp_path_factory.mktemp("backups"))
+    tiny = GradableClass(tmp_path_factory.mktemp("backups"))
     tiny.submit("one")
     code, output = nncourse("grade", tiny)
     assert code == 0 and "backups/" in output and "WARNING" not in output

@@ -8,10 +8,11 @@ import pytest
 from nbgrader.api import Gradebook
 
 from course_lib.checks import CheckFailed, notebook
+from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.release import create_class, refresh_release
+from course_tools.releasing.release import create_class, refresh_release
 from tests import harness
-from tests.mock_class import cell, empty_gradebook
+from tests.gradable_class import cell, empty_gradebook
 
 CHAPTER = "01_linear_regression"
 # It passes the visible cases, none of which has more than three features.
@@ -26,13 +27,13 @@ def room(tmp_path):
 
 
 def released(room, old="", new=""):
-    source = nbformat.read(room.notebook("source", CHAPTER), 4)
+    source = nbformat.read(paths.source(room.root, CHAPTER), 4)
     test = cell(source, "predict_test")
     assert old in test.source
     test.source = test.source.replace(old, new)
-    nbformat.write(source, room.notebook("source", CHAPTER))
+    nbformat.write(source, paths.source(room.root, CHAPTER))
     refresh_release(room, CHAPTER)
-    return nbformat.read(room.notebook("release", CHAPTER), 4)
+    return nbformat.read(paths.release(room.root, CHAPTER), 4)
 
 
 def test_changed_hidden_cases_leave_the_one_line(room):

@@ -10,12 +10,12 @@ from nbformat.v4 import new_markdown_cell
 
 from course_tools.errors import CourseError
 from course_tools.grading.read_outcomes import graded_notebook
-from tests.mock_class import CHAPTER, WRONG, MockClass, cell, graded_cell
+from tests.gradable_class import CHAPTER, WRONG, GradableClass, cell, graded_cell
 
 
 @pytest.fixture
 def tiny(tmp_path):
-    return MockClass(tmp_path)
+    return GradableClass(tmp_path)
 
 
 def mark(tiny, student, name, score, comment_on=None):

@@ -12,7 +12,7 @@ import urllib.request
 
 import pytest
 
-from tests.mock_class import CHAPTER, SECRET, WRONG, MockClass, add, cell
+from tests.gradable_class import CHAPTER, SECRET, WRONG, GradableClass, add, cell
 
 STOCK_COMMAND = """
 import course_tools.cli  # for its quicker start
@@ -30,7 +30,7 @@ def nbgrader(folder, *arguments):
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    tiny = MockClass(tmp_path_factory.mktemp("stock"))
+    tiny = GradableClass(tmp_path_factory.mktemp("stock"))
     messy = add(tiny.work(half="half = lambda x: 1.5"), "setup", "import os; os._exit(1)")
     messy.cells.append(cell(messy, "double"))
     path = tiny.submit("student_01", messy)
@@ -61,7 +61,7 @@ def test_validate_names_only_the_failing_test(tiny):
 
 @pytest.fixture
 def formgrader(tmp_path):
-    tiny = MockClass(tmp_path / "class")
+    tiny = GradableClass(tmp_path / "class")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port, token = free.getsockname()[1], secrets.token_hex()
     options = [f"--port={port}", "--ip=127.0.0.1", "--ServerApp.port_retries=0", "--allow-root"]

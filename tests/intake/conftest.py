@@ -2,10 +2,10 @@ from itertools import count
 
 import pytest
 
-from course_tools.classroom.intake_record import read_record
-from course_tools.classroom.students import add_students
+from course_tools.classroom.receipts import read_receipt
 from course_tools.intake import take_in
-from tests.small_class import LINES, make_class, save, zipped
+from course_tools.students.roster import add_students
+from tests.files_only_class import LINES, make_class, save, zipped
 
 
 class Class:
@@ -27,8 +27,8 @@ class Class:
         paths = self.dir.glob(f"submitted/*/{chapter}/{chapter}.ipynb")
         return {path.parts[-3]: path.read_bytes() for path in paths}
 
-    def record(self, student, chapter=LINES):
-        return read_record(self.dir, student, chapter)
+    def receipt(self, student, chapter=LINES):
+        return read_receipt(self.dir, student, chapter)
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import zipfile
 
 import pytest
 
-from course_tools.classroom.students import Student, read_students
 from course_tools.errors import CourseError
 from course_tools.intake import files, take_in
-from tests.small_class import save, work, zipped
+from course_tools.students.roster import Student, read_students
+from tests.files_only_class import save, work, zipped
 
 A, B = work("a"), work("b")
 

@@ -7,17 +7,17 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.students import Student
-from course_tools.grading.doubts import with_doubts
+from course_tools.grading.warnings import with_warnings
 from course_tools.intake import take_in
-from tests.mock_class import CHAPTER, WRONG, MockClass
-from tests.small_class import LINES, save, work
+from course_tools.marks.outcomes import Outcome
+from course_tools.students.roster import Student
+from tests.files_only_class import LINES, save, work
+from tests.gradable_class import CHAPTER, WRONG, GradableClass
 
 
 def note(course, student, score):
     outcome = Outcome(student, LINES, "graded", score, 6)
-    (noted,), lines = with_doubts(Classroom.open(course.dir), [outcome])
+    (noted,), lines = with_warnings(Classroom.open(course.dir), [outcome])
     assert noted.note in "".join(lines)
     return noted.note
 
@@ -46,7 +46,7 @@ def test_a_match_by_the_files_own_name_is_pointed_out(course):
 def test_notes_reach_the_sheet_and_feedback_reaches_the_exchange(tmp_path):
     exchange = tmp_path / "exchange"
     exchange.mkdir()
-    room = MockClass(tmp_path / "class", f"c.Exchange.root = {str(exchange)!r}")
+    room = GradableClass(tmp_path / "class", f"c.Exchange.root = {str(exchange)!r}")
     folder = room.submit("by_exchange").parent
     save(b"2020-01-01 00:00:00 UTC", folder / "timestamp.txt")
     save(b"secret", folder / "submission_secret.txt")

@@ -5,11 +5,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from course_tools.classroom.intake_record import read_time
-from course_tools.classroom.students import Student, read_students
+from course_tools.classroom.receipts import read_time
 from course_tools.intake import follow_zone
 from course_tools.intake.times import brightspace_time
-from tests.small_class import GATES, LINES, work, zipped
+from course_tools.students.roster import Student, read_students
+from tests.files_only_class import GATES, LINES, work, zipped
 
 A, B = work("a"), work("b")
 ROSTER = [
@@ -73,7 +73,7 @@ def test_those_who_are_not_on_the_roster_are_not_merged_with_those_who_are(cours
     for _ in range(2):
         assert course.take(files).problems == []
         assert course.submitted() == {student: work(student) for student in strangers.values()}
-    assert course.record("anon_Zz9Zz").late
+    assert course.receipt("anon_Zz9Zz").late
 
 
 def test_a_name_that_ends_in_a_number_needs_no_roster(course):
@@ -126,7 +126,7 @@ def test_what_came_in_place_of_a_notebook_is_named(course, name, cause):
     course.enrol(*ROSTER)
     course.take({name: "", "ruizana_4101_88001_hw.ipynb": A, "index.html": ""})
     course.take({name: ""}, chapters=[GATES])
-    assert cause in course.record("ben").problem and cause in course.record("ben", GATES).problem
+    assert cause in course.receipt("ben").problem and cause in course.receipt("ben", GATES).problem
 
 
 @pytest.mark.parametrize("roster, student", [(ROSTER, "ana"), ([], "Ana_Ruiz_31001")])

@@ -6,7 +6,7 @@ import pytest
 from course_tools import spreadsheet
 from course_tools.errors import CourseError
 from course_tools.spreadsheet import read_table
-from tests.small_class import save
+from tests.files_only_class import save
 
 PLAIN = 'id,name\n007,"张, 三"\n'
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from course_tools.classroom.students import Student, read_students
 from course_tools.cli import app
 from course_tools.errors import CourseError
-from course_tools.roster import read_class_list
-from tests.small_class import GATES, save, work
+from course_tools.students.class_list import read_class_list
+from course_tools.students.roster import Student, read_students
+from tests.files_only_class import GATES, save, work
 
 ANA = Student("20240017", "Ana", "Ruiz")
 MAILED = replace(ANA, email="ana@example.org")

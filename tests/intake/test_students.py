@@ -2,9 +2,9 @@
 
 import pytest
 
-from course_tools.classroom.students import Student, read_students
 from course_tools.errors import CourseError
-from tests.small_class import GATES, LINES, work, zipped
+from course_tools.students.roster import Student, read_students
+from tests.files_only_class import GATES, LINES, work, zipped
 
 A, B = work("a"), work("b")
 ROSTER = [
@@ -110,7 +110,7 @@ def test_namesakes_are_not_guessed_and_not_shown_as_missing(course, name):
     (entry,) = course.take({name: A}).problems
     assert "a, b" in entry.cause
     assert course.submitted() == {}
-    assert name in course.record("a").problem and name in course.record("b").problem
+    assert name in course.receipt("a").problem and name in course.receipt("b").problem
 
 
 def test_lms_user_id_tells_namesakes_apart(course):

@@ -7,8 +7,10 @@ import pytest
 from nbformat.v4 import new_code_cell
 from nbgrader.coursedir import CourseDirectory
 
-from course_tools.classroom.students import Student
-from tests.small_class import GATES, LINES, notebook, save, work
+from course_tools.classroom import paths
+from course_tools.classroom.folder import Classroom
+from course_tools.students.roster import Student
+from tests.files_only_class import GATES, LINES, notebook, save, work
 
 A, B = work("a"), work("b")
 UNTOUCHED = json.dumps(notebook()).encode()
@@ -21,12 +23,12 @@ def fates(report):
 
 def test_lateness_belongs_to_the_version(course):
     course.take({"x_1_2_a.ipynb": A, "y_LATE_3_4_a.ipynb": B})
-    assert course.record("x_1").note == ""
-    assert "Late" in course.record("y_3").note
+    assert course.receipt("x_1").note == ""
+    assert "Late" in course.receipt("y_3").note
     course.take({"x_LATE_1_5_a.ipynb": A})
-    assert not course.record("x_1").late
+    assert not course.receipt("x_1").late
     course.take({"x_LATE_1_6_a.ipynb": B})
-    assert course.record("x_1").late
+    assert course.receipt("x_1").late
 
 
 def test_a_resubmission_keeps_the_earlier_notebook_and_its_time(course):
@@ -59,17 +61,17 @@ def test_copies_with_the_same_cells_are_one_submission(course):
     course.enrol(Student("one"))
     report = course.take({"one/x.ipynb": A, "one/y.ipynb": b"\xef\xbb\xbf" + A})
     assert fates(report) == ["taken", "doubled"]
-    assert course.record("one").problem == ""
+    assert course.receipt("one").problem == ""
 
 
 def test_different_copies_wait_for_the_instructor(course):
     course.enrol(Student("one"))
     assert fates(course.take({"one/x.ipynb": A, "one/y.ipynb": B})) == ["doubled"] * 2
     assert course.submitted() == {}
-    assert "one/x.ipynb, one/y.ipynb" in course.record("one").problem
+    assert "one/x.ipynb, one/y.ipynb" in course.receipt("one").problem
     course.take({"one/y.ipynb": B})
     assert course.submitted() == {"one": B}
-    assert course.record("one").problem == ""
+    assert course.receipt("one").problem == ""
 
 
 @pytest.mark.parametrize(
@@ -85,21 +87,21 @@ def test_a_useless_file_is_remembered_for_the_downloads_chapter(course, name, co
     course.enrol(Student("two"))
     (entry,) = course.take({"one/x.ipynb": A, "one/x.pdf": b"%PDF", name: content}).problems
     assert entry.file == name and cause in entry.cause
-    assert cause in course.record("two").problem
-    assert course.record("two", GATES).problem == course.record("one").problem == ""
+    assert cause in course.receipt("two").problem
+    assert course.receipt("two", GATES).problem == course.receipt("one").problem == ""
 
 
 def test_a_download_of_one_broken_file_is_remembered(course):
     course.take({"x_1_2_a.ipynb": A[:-20]})
-    assert "cut short" in course.record("x_1").problem
-    assert course.record("x_1", GATES).problem == ""
+    assert "cut short" in course.receipt("x_1").problem
+    assert course.receipt("x_1", GATES).problem == ""
 
 
 def test_an_unreadable_resubmission_leaves_the_earlier_one(course):
     course.take({"one/x.ipynb": A})
     course.take({f"one/{LINES}.ipynb": b""})
     assert course.submitted() == {"one": A}
-    assert "empty" in course.record("one").note
+    assert "empty" in course.receipt("one").note
 
 
 def test_content_decides_the_chapter_and_chapters_can_be_picked(course):
@@ -187,9 +189,9 @@ def test_canvas_may_change_its_mind_about_lateness(course):
     course.take(late)
     for files in [excused, late]:
         course.take(files)
-        assert not course.record("x_1").late
+        assert not course.receipt("x_1").late
     course.take(late | {"y_3_4_a.ipynb": B})
-    assert course.record("x_1").late
+    assert course.receipt("x_1").late
 
 
 def test_a_record_of_the_first_release_still_counts(course):
@@ -201,10 +203,12 @@ def test_a_record_of_the_first_release_still_counts(course):
     ]
     old = {"file": "all/x_LATE_1_6_a.ipynb", "late": True, "problem": "", "seen": seen}
     save(old, course.dir / "intake" / "x_1" / LINES / "record.json")
-    record = course.record("x_1")
-    assert (record.platform, record.platform_id, record.late) == ("canvas", "1", True)
-    assert record.platform_name == "x_LATE_1_6_a.ipynb"
+    (course.dir / paths.FORMAT).unlink()
+    Classroom.open(course.dir)
+    receipt = course.receipt("x_1")
+    assert (receipt.platform, receipt.platform_id, receipt.late) == ("canvas", "1", True)
+    assert receipt.platform_name == "x_LATE_1_6_a.ipynb"
     course.take({"x_1_5_a.ipynb": A})
-    assert (course.submitted(), course.record("x_1")) == ({"x_1": B}, record)
+    assert (course.submitted(), course.receipt("x_1")) == ({"x_1": B}, receipt)
     assert fates(course.take({"x_1_6_a.ipynb": B})) == ["unchanged"]
-    assert not course.record("x_1").late
+    assert not course.receipt("x_1").late

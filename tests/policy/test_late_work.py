@@ -7,10 +7,10 @@ import pytest
 from nbgrader.plugins import CsvExportPlugin
 
 from course_lib.i18n import translator
-from course_tools.classroom.intake_record import Record, write_record
-from course_tools.classroom.students import Student, add_students
+from course_tools.classroom.receipts import Receipt, write_receipt
 from course_tools.results.penalty import explain_penalty
-from tests.mock_class import CHAPTER, WRONG, MockClass
+from course_tools.students.roster import Student, add_students
+from tests.gradable_class import CHAPTER, WRONG, GradableClass
 
 RULES = f"""
 timezone = "Asia/Shanghai"
@@ -21,10 +21,10 @@ chapters.{CHAPTER}.due = 2020-03-01T23:59:00
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    tiny = MockClass(tmp_path_factory.mktemp("class"))
+    tiny = GradableClass(tmp_path_factory.mktemp("class"))
     add_students(tiny.root, [Student("absent"), Student("one")])
     tiny.submit("one", tiny.work(total=WRONG["total"]))
-    write_record(tiny.root, "one", CHAPTER, Record(late=True, platform="canvas"))
+    write_receipt(tiny.root, "one", CHAPTER, Receipt(late=True, platform="canvas"))
     tiny.grade()
     return tiny
 

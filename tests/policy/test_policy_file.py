@@ -6,10 +6,10 @@ from datetime import datetime
 import pytest
 
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.policy import Policy, read_policy, write_template
-from course_tools.classroom.students import Student, add_students
 from course_tools.errors import CourseError
-from tests.small_class import GATES, LINES, make_class, save
+from course_tools.policy import Policy, read_policy, write_template
+from course_tools.students.roster import Student, add_students
+from tests.files_only_class import GATES, LINES, make_class, save
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +31,12 @@ def test_the_template_says_nothing_until_it_is_uncommented(room, tmp_path):
 
     text = text.replace("01_linear_regression", LINES).replace("00_start_here", GATES)
     policy = read(room, re.sub("(?m)^# ", "", text))
-    assert (policy.drop_lowest, policy.percent_per_day, policy.grace_minutes) == (1, 10, 15)
-    assert policy.of_student("20240018", LINES).excused and not policy.doubts
+    assert (policy.drop_lowest, policy.late.percent_per_day, policy.late.grace_minutes) == (
+        1,
+        10,
+        15,
+    )
+    assert policy.of_student("20240018", LINES).excused and not list(policy.warnings)
 
     save(b"drop_lowest = 2", tmp_path / "policy.toml")
     write_template(tmp_path)
@@ -93,6 +97,11 @@ def test_a_slip_is_named_with_its_place(room, text, line, advice):
     assert f"policy.toml, line {line} " in str(error.value) and advice in str(error.value)
 
 
+def test_deep_nesting_gets_a_plain_message(room):
+    with pytest.raises(CourseError, match="nested too deeply"):
+        read(room, "drop_lowest = " + "[" * 5000)
+
+
 def test_another_encoding_is_named(room):
     with pytest.raises(CourseError, match="not saved as UTF-8"):
         read(room, "# 规则", "gbk")
@@ -103,5 +112,5 @@ def test_what_may_not_be_meant_is_pointed_out(room):
         room,
         f"late.percent_per_day = 0.1\nchapters.{LINES}.due = 2027-03-08\n"
         f"students.20240017.{LINES}.due = 2027-03-05",
-    ).doubts
+    ).warnings
     assert "read as UTC" in no_zone and "write 10" in tenth and "earlier for 20240017" in earlier

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome
-from course_tools.classroom.policy.rules import ChapterRules, Policy
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
+from course_tools.policy.rules import ChapterRules, Policy
 from course_tools.results.term import term_marks
 from course_tools.results.term_glance import glance
 

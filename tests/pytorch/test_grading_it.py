@@ -3,10 +3,11 @@
 import nbformat
 import pytest
 
+from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.release import create_class, refresh_release
 from course_tools.grading.whole_class import grade_class
-from tests.mock_class import add, cell, empty_gradebook, message, needs_sandbox
+from course_tools.releasing.release import create_class, refresh_release
+from tests.gradable_class import add, cell, empty_gradebook, message, needs_sandbox
 
 CHAPTER = "14_pytorch"
 SCRATCH_WORK = """
@@ -25,10 +26,10 @@ def room(tmp_path):
     create_class(tmp_path, "en", [CHAPTER])
     room = Classroom.open(tmp_path)
     refresh_release(room, CHAPTER)
-    notebook = nbformat.read(room.notebook("source", CHAPTER), 4)
+    notebook = nbformat.read(paths.source(room.root, CHAPTER), 4)
     add(notebook, "setup", SCRATCH_WORK)
     cell(notebook, "image_batch").source = "def image_batch(images):\n    return torch.ones(10**9)"
-    path = room.notebook("submitted", CHAPTER, "ada")
+    path = paths.submitted(room.root, "ada", CHAPTER)
     path.parent.mkdir(parents=True)
     nbformat.write(notebook, path)
     return room

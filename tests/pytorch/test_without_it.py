@@ -14,8 +14,8 @@ from course_tools.cli import app
 from course_tools.site.chapter_page import chapter_page
 from course_tools.site.edition import Edition
 from course_tools.site.runs import without_pytorch
-from course_tools.student.self_check import check_notebook
 from course_tools.submission.cells import role
+from course_tools.workspace.self_check import check_notebook
 
 CHAPTER = "14_pytorch"
 RUN_EVERY_CELL = """

@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from course_tools.cli import app
-from tests.small_class import make_class
+from tests.files_only_class import make_class
 
 
 def quiz_in(folder):

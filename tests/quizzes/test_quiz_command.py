@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from course_tools import layout
-from course_tools.classroom.students import Student, add_students
+from course_tools.students.roster import Student, add_students
 
 FILES = {"papers.html", "key.html", "key.csv", "moodle.xml", "canvas.zip"}
 OWN = """from course_tools.quizzes import by_reference, choose, work

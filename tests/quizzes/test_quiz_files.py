@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from course_tools import layout
-from course_tools.classroom.handout import library_files
+from course_tools.releasing.handout import library_files
 
 
 def page(path):

@@ -8,10 +8,10 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 
 from course_lib.checks import Verdict
 from course_tools import layout, markup
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 from course_tools.results import feedback, write_feedback
 from course_tools.submission.reading import read_notebook
-from tests.small_class import LINES, make_class, marks, notebook, save
+from tests.files_only_class import LINES, make_class, marks, notebook, save
 
 TAG = "<img src=x onerror=alert(1)>"
 
@@ -139,6 +139,8 @@ def test_an_added_exercise_takes_no_text_of_the_lesson_or_of_another_as_its_task
         ("one\r\ntwo", "one<br />\ntwo"),
         ("`a*b < c`", "<code>a*b &lt; c</code>"),
         ("```\na*b\nc\n```", "<pre><code>a*b\nc\n</code></pre>"),
+        ("~~~\na*b < c\n~~~", "<pre><code>a*b &lt; c\n</code></pre>"),
+        ("[https://a.edu](https://b.edu)", '<a href="https://b.edu">https://a.edu</a>'),
         ("so\n\n    a*b < c", "<pre><code>a*b &lt; c"),
         ("$a*b<c$", "<mi>b</mi><mo>&lt;</mo>"),
         ("[this](https://a.edu/b_c)", '<a href="https://a.edu/b_c">this</a>'),
@@ -149,6 +151,8 @@ def test_an_added_exercise_takes_no_text_of_the_lesson_or_of_another_as_its_task
 )
 def test_a_comment_keeps_what_was_typed(typed, html):
     assert html in markup.comment(typed)
+    as_a_notebook_shows_it = markup.task(markup.comment_cell(typed))
+    assert as_a_notebook_shows_it.strip() == markup.comment(typed).strip()
 
 
 def test_aligned_equations_have_two_columns():

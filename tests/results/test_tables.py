@@ -10,14 +10,13 @@ from bs4 import BeautifulSoup
 import course_lib
 from course_lib.checks import Verdict
 from course_lib.checks.explaining import judge
-from course_tools.classroom.outcomes import ExerciseOutcome, Outcome, verdict_of
-from course_tools.classroom.students import Student, add_students
 from course_tools.errors import CourseError
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 from course_tools.results import write_results
 from course_tools.results.report import summarise
 from course_tools.spreadsheet import write_csv
-from tests.mock_class import graded_cell
-from tests.small_class import GATES, LINES, make_class
+from course_tools.students.roster import Student, add_students
+from tests.files_only_class import GATES, LINES, make_class
 
 
 def graded(student, *causes, chapter=LINES):
@@ -133,21 +132,9 @@ def test_an_empty_answer_is_not_a_mistake_to_teach_again():
         case(1.0, gives=1.0)
 
     verdicts = [judge(stub_test, stub), Verdict("e0", False, "", "sign", kind="wrong")]
-    for cause in ["It has not been attempted.", "stub is not written yet.", "sign"]:
-        test = graded_cell("e0_test", "", grade=True)
-        test.metadata.nncourse = {"passed": False, "message": "", "cause": cause}  # as in 0.1.0
-        verdicts.append(verdict_of(test))
     exercises = tuple(ExerciseOutcome("e0", "e0_test", 0, 1, verdict) for verdict in verdicts)
     (exercise,) = summarise([replace(graded("a"), exercises=exercises)]).exercises
-    assert (exercise.unattempted, counted(exercise)) == (3, [("sign", 2)])
-
-
-def test_a_verdict_that_was_stored_as_one_text_is_shown_whole():
-    test = graded_cell("e0_test", "", grade=True)
-    message = "✗ e0 does not pass yet.\n  Expected: 1\n  Returned: 2"
-    kept = {"name": "e0", "passed": False, "message": message, "kind": "wrong", "returned": "2"}
-    test.metadata.nncourse = kept
-    assert (verdict_of(test).message, verdict_of(test).returned) == (message, "2")
+    assert (exercise.unattempted, counted(exercise)) == (1, [("sign", 1)])
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,11 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course_tools.classroom.release import refresh_release
-from course_tools.results.feedback_notebook import notebook_path
+from course_tools import markup
+from course_tools.classroom import paths
+from course_tools.releasing.release import refresh_release
 from course_tools.results.report import summarise
-from tests.mock_class import CHAPTER, SECRET, SETUP, MockClass, add, cell, graded_cell
+from tests.gradable_class import CHAPTER, SECRET, SETUP, GradableClass, add, cell, graded_cell
 
 LACKING = "import numpy as np, not_on_the_grader as sns, math"
 ANSWER = "Because 2*r*x is r**2."
@@ -41,7 +42,7 @@ def with_cell(notebook, place, new):
 def tiny(tmp_path_factory):
     settings = "c.ClearHiddenTests.begin_test_delimeter = 'BEGIN PRIVATE'\n"
     settings += "c.ClearHiddenTests.end_test_delimeter = 'END PRIVATE'"
-    tiny = MockClass(tmp_path_factory.mktemp("true"))
+    tiny = GradableClass(tmp_path_factory.mktemp("true"))
     tiny.submit("early", tiny.work(double="def double(x):\n    return np.array([2.0, 6.0])"))
     tiny.configure(settings)
     tiny.write("source", source_with_more(tiny))
@@ -93,7 +94,7 @@ def summary(tiny, name):
 def test_nothing_hidden_goes_back_to_a_student(tiny):
     assert "but not the hidden ones" in section(tiny, "early", "double").text
     for student in tiny.outcomes:
-        notebook = notebook_path(tiny.root, student, CHAPTER).read_text(encoding="utf-8")
+        notebook = paths.feedback_notebook(tiny.root, student, CHAPTER).read_text(encoding="utf-8")
         for secret in (SECRET, str(2 * int(SECRET)), "tidiness", "Model."):
             assert secret not in tiny.feedback(student) + notebook
 
@@ -118,8 +119,8 @@ def test_a_lowered_mark_is_not_explained_by_a_pass(tiny):
 def test_a_comment_arrives_as_it_was_typed(tiny):
     comment = section(tiny, "early", "half").select(".prose")[-1]
     assert ANSWER in comment.text and comment.br and comment.a["href"] == "https://example.edu/a"
-    cells = json.loads(notebook_path(tiny.root, "early", CHAPTER).read_bytes())["cells"]
-    assert any("2\\*r\\*x is r\\*\\*2.  \nSee <https" in each["source"] for each in cells)
+    cells = json.loads(paths.feedback_notebook(tiny.root, "early", CHAPTER).read_bytes())["cells"]
+    assert any("2*r*x is r**2.<br />\nSee <a " in markup.task(each["source"]) for each in cells)
 
 
 def test_a_blank_written_answer_is_not_attempted(tiny):

@@ -1,15 +1,21 @@
 """A student's work on the site: in the browser, out as a notebook, and back in."""
 
+import copy
 import csv
 import json
 import subprocess
 import sys
+from collections import defaultdict
+from itertools import permutations
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from course_tools.authoring.chapters import student_notebook
+from course_tools.submission.rebuild import rebuild
+from course_tools.submission.stamps import add_stamps
+from course_tools.workspace.update.merge import merge
 from tests.site.reader import (
     FORCE,
     ONLY_WHOLE,
@@ -20,6 +26,7 @@ from tests.site.reader import (
     write,
     written,
 )
+from tests.stored import unpack
 
 pytestmark = ONLY_WHOLE
 MINE = FORCE + 'return -k * x - c * v  # 我的 "</textarea>"'
@@ -66,6 +73,41 @@ def test_work_and_progress_follow_a_reload_another_tab_and_the_other_language(si
     page.go_back()
     write(page, "spring_force", "# changed, so no longer known to pass")
     expect(page.locator("#contents .progress:visible")).to_have_text(f"0/{count}")
+
+
+def test_work_that_format_2_kept_in_the_browser_opens(site, page, without_python, tmp_path):
+    kept = json.loads((unpack("version_2.tar.xz", tmp_path) / "browser.json").read_bytes())
+    page.goto(f"{site.url}glossary.html")
+    page.evaluate("kept => Object.assign(localStorage, kept)", kept)
+    page.goto(f"{site.url}{START}.html")
+    assert written(page, "spring_force").endswith("# 我的解答")
+    assert written(page, "pairwise_distances").endswith("return A - B")
+    expect(page.locator("#outline [data-state=passed]")).to_have_count(1)
+    exercise(page, "resting_position").get_by_role("button", name="Bring back").click()
+    assert written(page, "resting_position") == "# a first thought"
+    assert (
+        page.evaluate("({...localStorage})")[key := f"nncourse/{START}/pairwise_distances"]
+        == kept[key]
+    )
+
+
+def test_the_page_the_grader_and_update_choose_the_same_copy_of_an_answer(
+    site, page, without_python
+):
+    release = student_notebook(START)
+    place = next(n for n, cell in enumerate(release.cells) if cell.id == "spring_force")
+    texts = [release.cells[place].source, "# notes", MINE, "spring_force = lambda *_: 0"]
+    page.goto(f"{site.url}{START}.html")
+    for number, copies in enumerate(permutations(texts, 2)):
+        own = add_stamps(copy.deepcopy(release))
+        own.cells[place : place + 1] = [
+            nbformat.from_dict({**release.cells[place], "source": text}) for text in copies
+        ]
+        open_file(page, json.dumps(own).encode(), f"{number}.ipynb")
+        graded = rebuild(release, defaultdict(str), own)
+        updated, _ = merge(release, own, START)
+        chosen = {c.source for c in [*graded.cells, *updated.cells] if c.id == "spring_force"}
+        assert chosen == {written(page, "spring_force")}, copies
 
 
 def test_a_reset_can_be_taken_back_even_after_a_reload(site, page, without_python):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from course_tools.authoring.chapters import student_notebook
-from course_tools.site.editor.session import MOST_PRINTED, Run
+from course_tools.site.editor.session import MOST_PRINTED, Attempt
 from course_tools.site.editor.settings import editable_exercises, missing_packages
 from tests.site.reader import FORCE, START
 
@@ -17,7 +17,7 @@ def prepared(code, exercise="spring_force", **answers):
     cells = [{"name": "setup", "source": SETUP}]
     cells += [{"name": name, "source": source} for name, source in answers.items()]
     cells.append({"name": exercise or "scratch", "source": code})
-    return Run(json.dumps({"lang": "en", "cells": cells, "exercise": exercise}))
+    return Attempt(json.dumps({"lang": "en", "cells": cells, "exercise": exercise}))
 
 
 def run(*arguments, **answers):

@@ -1,12 +1,7 @@
-"""`version_1.zip` is a class folder as commit 1f70452 left it, with inline checks.
+"""The class of format 1 holds chapter 1, and three students taken in from Canvas.
 
-It holds chapter 1 and three students taken in from Canvas. One wrote in the Chinese edition and
-was late, and one has a manual score and a comment. Never make it again with a later version.
+One wrote in the Chinese edition and was late, and one has a manual score and a comment.
 """
-
-import csv
-import shutil
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -15,7 +10,10 @@ from course_lib import i18n
 from course_lib.checks import CheckFailed, notebook
 from course_tools import layout
 from course_tools.authoring import catalogue
-from tests import harness
+from course_tools.classroom.folder import Classroom
+from course_tools.grading.read_outcomes import outcomes_of
+from course_tools.policy import Policy
+from tests import harness, stored
 from tests.command_line import nncourse
 
 CHAPTER = "01_linear_regression"
@@ -23,8 +21,7 @@ CHAPTER = "01_linear_regression"
 
 @pytest.fixture
 def folder(tmp_path):
-    shutil.unpack_archive(Path(__file__).with_name("version_1.zip"), tmp_path)
-    return tmp_path
+    return stored.unpack("version_1.zip", tmp_path)
 
 
 def submission(folder, student):
@@ -32,8 +29,17 @@ def submission(folder, student):
 
 
 def grades(folder):
-    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row["student_id"]: row for row in csv.DictReader(file)}
+    return {student: row for (student, _), row in stored.grades(folder).items()}
+
+
+def test_its_verdicts_are_read_without_grading_again(folder):
+    outcomes = {o.student_id: o for o in outcomes_of(Classroom.open(folder), CHAPTER, Policy())}
+    failed = {e.name: e.verdict for e in outcomes["second_102"].exercises if not e.verdict.passed}
+    assert {name: verdict.kind for name, verdict in failed.items()} == {
+        "predict": "wrong",
+        "loss_grid": "not attempted",
+    }
+    assert failed["predict"].is_diagnosed and "偏置" in failed["predict"].message
 
 
 def test_class_keeps_its_marks_and_grades_new_work_of_either_form(folder):
@@ -72,10 +78,7 @@ def test_notebook_with_inline_checks_runs_and_explains_in_its_own_language(folde
         i18n.use_language("en")
     assert failed.keys() == {"predict", "loss_grid"}
     assert failed["predict"].cause == "The bias is left out."
-    assert catalogue.read(CHAPTER, "zh")["The bias is left out."] in failed["predict"].message
-
-
-def test_every_message_of_the_inline_checks_is_still_translated(folder):
-    source = nbformat.read(folder / "source" / CHAPTER / f"{CHAPTER}.ipynb", 4)
-    for message in catalogue.in_tests(source):
-        assert i18n.Text(message).in_language("zh") != message
+    assert (
+        catalogue.read(catalogue.chapter_po(CHAPTER, "zh"))["The bias is left out."]
+        in failed["predict"].message
+    )

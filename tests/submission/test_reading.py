@@ -8,8 +8,8 @@ from course_tools import layout
 from course_tools.errors import CourseError
 from course_tools.submission import reading
 from course_tools.submission.reading import read_notebook
-from course_tools.submission.which_chapter import chapter_of, class_exercises, exercises_of
-from tests.small_class import GATES, LINES, make_class, marks, notebook, save
+from course_tools.submission.which_chapter import chapter_of, exercises_of
+from tests.files_only_class import GATES, LINES, make_class, marks, notebook, save
 
 CLEAN = notebook(body="return x / 2  # 一半")
 TEXT = nbformat.writes(CLEAN)
@@ -29,7 +29,7 @@ def as_colab():
 
 @pytest.fixture
 def exercises(tmp_path):
-    return class_exercises(make_class(tmp_path / "class"))
+    return exercises_of(make_class(tmp_path / "class").glob("source/*/*.ipynb"))
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_question_added_to_every_chapter_identifies_none(tmp_path):
         source.cells.append(essay)
         save(source, tmp_path / "source" / chapter / f"{chapter}.ipynb")
     with pytest.raises(CourseError, match="no exercise"):
-        chapter_of(new_notebook(cells=[essay]), class_exercises(tmp_path))
+        chapter_of(new_notebook(cells=[essay]), exercises_of(tmp_path.glob("source/*/*.ipynb")))
 
 
 @pytest.mark.parametrize("path", sorted(layout.NOTEBOOKS.glob("*.ipynb")), ids=lambda p: p.stem)

@@ -9,10 +9,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_tools import layout
 from course_tools.authoring.chapters import source_notebook, student_notebook
-from course_tools.submission.cells import grade_id, record, role
+from course_tools.submission.cells import grade_id, our_metadata, role
 from course_tools.submission.definitions import definitions
 from course_tools.submission.rebuild import rebuild
-from tests.mock_class import cell, graded_cell, source
+from tests.gradable_class import cell, graded_cell, source
 
 
 def texts(notebook, *roles):
@@ -64,7 +64,7 @@ def test_a_written_answer_beside_its_cell_is_noticed(place):
     else:
         index = {"above": -2, "below": -1, "nowhere": -3}[place]
         submission.cells.insert(index, new_markdown_cell("Because."))
-    found = record(cell(rebuild(release, dict(texts(release, "test")), submission), "essay"))
+    found = our_metadata(cell(rebuild(release, dict(texts(release, "test")), submission), "essay"))
     assert found == ({} if place == "nowhere" else {"beside": "Because."})
 
 
@@ -75,7 +75,7 @@ def test_a_question_is_absent_only_if_its_answer_is_too():
         c for c in submission.cells if c.id not in ("half", "half_test", "total_test")
     ]
     rebuilt = rebuild(release, dict(texts(release, "test")), submission)
-    assert [each.id for each in rebuilt.cells if record(each).get("absent")] == ["half_test"]
+    assert [each.id for each in rebuilt.cells if our_metadata(each).get("absent")] == ["half_test"]
 
 
 def test_metadata_of_the_wrong_kind_is_ignored():

@@ -40,8 +40,10 @@ def cause(answer: Any, error: BaseException) -> Text:
         return Text("The fault is in the test, which must import every name it uses but np.")
     if not frames:
         return Text("What your answer returned is not of the form that the task asks for.")
-    if isinstance(error, NameError | AttributeError) and (told := _misnamed(error, frames[-1][0])):
-        return told
+    if isinstance(error, NameError | AttributeError) and (
+        message := _misnamed(error, frames[-1][0])
+    ):
+        return message
     node, operands = _failing(answer, error)
     situation = f"{type(error).__name__}: {error}"
     if any(text.endswith(".grad") and value is None for text, value in operands.items()):
@@ -51,8 +53,8 @@ def cause(answer: Any, error: BaseException) -> Text:
             "A slice in that line ends at minus a number that is 0 here. Since -0 is 0, the "
             "slice is empty, and does not run to the end."
         )
-    if node and (told := misfit(node, list(operands.values()), situation)):
-        return told
+    if node and (message := misfit(node, list(operands.values()), situation)):
+        return message
     for pattern, usual in USUAL_SLIPS.items():
         if re.search(pattern, situation):
             return usual
@@ -65,8 +67,8 @@ def _operation(answer: Any, error: BaseException) -> tuple[str, str]:
     if node is None:
         return student_code.last_line(answer, error), ""
     filename = student_code.frames(answer, error)[-1][1].filename
-    told = [_described(text, value) for text, value in operands.items()]
-    return student_code.underlined(filename, node), "\n".join(filter(None, told))
+    descriptions = [_described(text, value) for text, value in operands.items()]
+    return student_code.underlined(filename, node), "\n".join(filter(None, descriptions))
 
 
 def _misnamed(error: Any, frame: FrameType) -> Text | None:
@@ -77,29 +79,31 @@ def _misnamed(error: Any, frame: FrameType) -> Text | None:
             "did not run, or further down?"
         )
     if isinstance(error, NameError):
-        told = Text("Your code uses a name that is not defined at that point.")
+        message = Text("Your code uses a name that is not defined at that point.")
         if name in ("np", "sp", "torch", "nn", "course_lib"):
             return Text("The set-up cell has not been run. Choose Run ▸ Run All Cells.")
         is_derivation = any(hasattr(value, "free_symbols") for value in frame.f_locals.values())
         prefix = "sp" if is_derivation else "np"
         if name and len(name) > 1 and hasattr(frame.f_globals.get(prefix), name):
-            return Text("{told} Did you mean {name}?", told=told, name=prefix + "." + name)
+            return Text("{message} Did you mean {name}?", message=message, name=prefix + "." + name)
         if name and len(name) > 1 and all(letter in frame.f_locals for letter in name):
-            return Text("{told} A product needs its *.", told=told)
+            return Text("{message} A product needs its *.", message=message)
         if is_derivation:
             given = ", ".join(frame.f_code.co_varnames[: frame.f_code.co_argcount])
-            told = Text("{told} The formula may hold only {given}.", told=told, given=given)
+            message = Text(
+                "{message} The formula may hold only {given}.", message=message, given=given
+            )
         known = [*frame.f_locals, *frame.f_globals]
     elif owner is None or isinstance(owner, list | tuple) or name == "append":
         return None
     else:
         kind = getattr(owner, "__name__", type(owner).__name__)
-        told = Text("{kind} has nothing called {name}.", kind=kind, name=name)
+        message = Text("{kind} has nothing called {name}.", kind=kind, name=name)
         known = dir(owner)
     spellings = {each.lower(): each for each in known if not each.startswith("_") and each != name}
     for nearest in get_close_matches(str(name).lower(), spellings, 1, cutoff=0.8):
-        return Text("{told} Did you mean {name}?", told=told, name=spellings[nearest])
-    return told
+        return Text("{message} Did you mean {name}?", message=message, name=spellings[nearest])
+    return message
 
 
 def _slices_to_minus_zero(answer: Any, error: BaseException) -> bool:
@@ -167,24 +171,24 @@ def _evaluated(operands: list[ast.expr], frame: FrameType, answer: Any) -> dict[
 
 def _described(text: str, value: Any) -> str:
     if tensors.is_tensor(value):
-        told = _("{operand} is a tensor of shape {shape} and type {kind}")
-        return told.format(operand=text, shape=tuple(value.shape), kind=value.dtype)
+        message = _("{operand} is a tensor of shape {shape} and type {kind}")
+        return message.format(operand=text, shape=tuple(value.shape), kind=value.dtype)
     if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "iu":
-        told = _("{operand} is an array of integers, of shape {shape}")
+        message = _("{operand} is an array of integers, of shape {shape}")
     elif getattr(value, "shape", ()) and not hasattr(value, "__name__"):
-        told = _("{operand} has shape {shape}")
+        message = _("{operand} has shape {shape}")
     elif isinstance(value, list | tuple | dict | set):
-        told = _("{operand} is a Python {kind} of length {length}")
+        message = _("{operand} is a Python {kind} of length {length}")
     elif hasattr(value, "free_symbols") and not isinstance(value, type):
-        told = _("{operand} is a SymPy expression")
+        message = _("{operand} is a SymPy expression")
     elif hasattr(value, "__name__") or text == repr(value):
         return ""
     elif value is None or values.as_numbers(value) is not None:
-        told = _("{operand} is {value}, of type {kind}")
+        message = _("{operand} is {value}, of type {kind}")
     else:
-        told = _("{operand} is of type {kind}")
+        message = _("{operand} is of type {kind}")
     length = len(value) if isinstance(value, list | tuple | dict | set) else 0
     shape, kind = getattr(value, "shape", ()), type(value).__name__
-    return told.format(
+    return message.format(
         operand=text, shape=shape, kind=kind, length=length, value=values.shown(value)
     )

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.arrays import Array
 from course_lib.checks.judging import values
 from course_lib.checks.judging.exercises import Exercise
 from course_lib.checks.judging.trials import Trial
@@ -127,7 +128,7 @@ def _parsed(
     return records
 
 
-def _telling(trials: list[Trial]) -> set[tuple[str, int]]:
+def _distinctive(trials: list[Trial]) -> set[tuple[str, int]]:
     """The wrong parts that two different mistakes are unlikely to share.
 
     They might well share a 0, or a result that is only the arguments as they went in.
@@ -141,11 +142,17 @@ def _telling(trials: list[Trial]) -> set[tuple[str, int]]:
             continue
         for index, (_, got, expected) in enumerate(parts):
             numbers = np.array(list(_numbers(trial.got))) if got is None else got
-            numbers = np.unique(numbers[np.isfinite(numbers)])
-            is_rich = len(numbers) > 2 or (numbers.round(9) * 2 % 1).any() or (numbers > 20).any()
-            if is_rich and not values.close(got, expected, trial.rtol, trial.atol):
+            is_wrong = not values.close(got, expected, trial.rtol, trial.atol)
+            if is_wrong and not _is_commonplace(numbers):
                 found.add((key, 0 if got is None else index))
     return found
+
+
+def _is_commonplace(numbers: Array) -> bool:
+    """One or two small, round values, such as 0, 0.5 and 3, which any slip might give."""
+    distinct = np.unique(numbers[np.isfinite(numbers)])
+    are_whole_or_half = np.all(distinct.round(9) % 0.5 == 0)
+    return bool(len(distinct) <= 2 and are_whole_or_half and np.all(distinct <= 20))
 
 
 def is_known(trials: list[Trial], exercise: Exercise) -> bool:
@@ -170,11 +177,11 @@ def exactly(trials: list[Trial], exercise: Exercise) -> list[str]:
     # Of pairs that cannot be told apart, only what they share is certain.
     shared = [message for message in matches[0] if all(message in pair for pair in matches)]
     # Two slips seldom spoil just one of several cases, and one case may match by chance.
-    if not (telling := _telling(trials)) or len(ours) < min(2, len(trials)):
+    if not (distinctive := _distinctive(trials)) or len(ours) < min(2, len(trials)):
         return []
-    # If one of the two explains all that is telling, the other rests on a 0 or the like.
+    # If one of the two explains all that is distinctive, the other rests on a 0 or the like.
     for messages, theirs in records(exercise):
-        if not messages[1:] and messages[0] in shared and _explains(ours, theirs, telling):
+        if not messages[1:] and messages[0] in shared and _explains(ours, theirs, distinctive):
             return messages
     return shared
 
@@ -197,7 +204,7 @@ def in_part(trials: list[Trial], exercise: Exercise) -> list[str]:
     ours = {key: sketch(trial) for key, trial in zip(keys(trials), trials)}
     singles = [(messages[0], theirs) for messages, theirs in records(exercise) if not messages[1:]]
     found: dict[str, None] = {}
-    for key, index in sorted(_telling(trials)):
+    for key, index in sorted(_distinctive(trials)):
         fitting = {m for m, theirs in singles if key in theirs and _fits(ours, theirs, key, index)}
         if len(fitting) == 1:
             found[fitting.pop()] = None

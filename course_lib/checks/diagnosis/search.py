@@ -84,9 +84,9 @@ def _found(change: Change, answer: FencedAnswer) -> Found:
     first, *others = sorted(change, key=lambda e: (e.place.lineno, e.place.col_offset))
     lines = "\n".join(student_code.underlined(answer.file, e.place) for e in [first, *others])
     if not others:
-        told = Text("One small change at the marked place puts the small cases right.")
+        message = Text("One small change at the marked place puts the small cases right.")
     elif first.kind and first.kind == others[0].kind:
-        told = Text("The same small change at both marked places puts the small cases right.")
+        message = Text("The same small change at both marked places puts the small cases right.")
     else:
         both = Text(
             "A small change at each marked place puts the small cases right. "
@@ -94,4 +94,4 @@ def _found(change: Change, answer: FencedAnswer) -> Found:
             first=first.advice, second=others[0].advice,
         )  # fmt: skip
         return Found(both, lines)
-    return Found(Text("{told} {slip}", told=told, slip=first.advice), lines)
+    return Found(Text("{message} {slip}", message=message, slip=first.advice), lines)

@@ -129,7 +129,7 @@ def misfit(node: ast.AST, operands: list[Any], situation: str) -> Text | None:
         slip = _elementwise(arrays[0], arrays[1], is_product=isinstance(operator, ast.Mult))
     else:
         return None
-    return Text("{told} {slip}", told=_MISFIT, slip=slip)
+    return Text("{message} {slip}", message=_MISFIT, slip=slip)
 
 
 _PRODUCT = Text(

@@ -41,7 +41,7 @@ def _item(value: Any, path: str) -> Any:
 
 def _wrong_kind(got: Any, wanted: Any, part: Text) -> Text:
     items = values.as_items(got)
-    told = Text(
+    message = Text(
         "{part} is not of the kind, or has not the number of items, that the task states.",
         part=part,
     )
@@ -55,8 +55,8 @@ def _wrong_kind(got: Any, wanted: Any, part: Text) -> Text:
     elif any(item is None for item in items):
         more = Text("Some of its items are None.")
     else:
-        return told
-    return Text("{told} {slip}", told=told, slip=more)
+        return message
+    return Text("{message} {slip}", message=message, slip=more)
 
 
 def same_shapes(got: Any, expected: Any) -> bool:

@@ -31,9 +31,9 @@ def described(value: Any) -> str | None:
     """A line for those of PyTorch's objects whose own text is an address, or a page long."""
     torch = sys.modules.get("torch")
     if torch and isinstance(value, torch.utils.data.DataLoader):
-        told = _("a DataLoader of {count} samples, in batches of {size}")
-        told = told.format(count=len(value.dataset), size=value.batch_size)
-        return f"{told}\n{described(value.dataset) or ''}".rstrip()
+        message = _("a DataLoader of {count} samples, in batches of {size}")
+        message = message.format(count=len(value.dataset), size=value.batch_size)
+        return f"{message}\n{described(value.dataset) or ''}".rstrip()
     if torch and isinstance(value, torch.utils.data.TensorDataset):
         return "\n".join(map(repr, value.tensors))
     if torch and isinstance(value, torch.optim.Optimizer):

@@ -14,7 +14,7 @@ def plain(text: object, limit: int = CELL_CHARACTERS) -> str:
     return str(text)[:limit].encode("utf-8", "replace").decode()
 
 
-class Recorder:
+class Capture:
     def __init__(self) -> None:
         self._image_room = NOTEBOOK_IMAGE_CHARACTERS
         self._start_cell()
@@ -59,12 +59,12 @@ class Recorder:
         return plain(text, room)
 
 
-class RecordedStream(io.TextIOBase):
+class CapturedStream(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, recorder: Recorder, name: str) -> None:
-        self._recorder, self._name = recorder, name
+    def __init__(self, capture: Capture, name: str) -> None:
+        self._capture, self._name = capture, name
 
     def write(self, text: str) -> int:
-        self._recorder.write(self._name, text)
+        self._capture.write(self._name, text)
         return len(text)

@@ -16,10 +16,10 @@ from course_lib.checks import Verdict
 from course_lib.checks.judging import watching
 from course_tools.execution.kernel.absent_libraries import SkipAbsentLibraries
 from course_tools.execution.kernel.guard import Guard
-from course_tools.execution.kernel.outputs import RecordedStream, Recorder, plain
+from course_tools.execution.kernel.outputs import Capture, CapturedStream, plain
 from course_tools.execution.kernel.test_cell import run_test
 
-_recorder = Recorder()
+_capture = Capture()
 
 
 def _report_limit(seconds: float) -> None:
@@ -29,12 +29,12 @@ def _report_limit(seconds: float) -> None:
 
 class _Results(ZMQShellDisplayHook):
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        _recorder.display(format_dict)
+        _capture.display(format_dict)
 
 
 class _Displays(ZMQDisplayPublisher):
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        _recorder.display(data)
+        _capture.display(data)
 
 
 class _Shell(ZMQInteractiveShell):
@@ -77,8 +77,8 @@ class GradingKernel(IPythonKernel):
         report: dict[str, Any] = {}
         self._imports.is_on = (user_expressions or {}).get("role") in ("answer", "added")
         with (
-            redirect_stdout(RecordedStream(_recorder, "stdout")),
-            redirect_stderr(RecordedStream(_recorder, "stderr")),
+            redirect_stdout(CapturedStream(_capture, "stdout")),
+            redirect_stderr(CapturedStream(_capture, "stderr")),
         ):
             if user_expressions and "test" in user_expressions:
                 name, names = user_expressions["test"], self.shell.user_ns
@@ -88,10 +88,10 @@ class GradingKernel(IPythonKernel):
                 verdict["rows"] = [[*map(plain, row[:3]), row[3]] for row in verdict["rows"]]
                 is_check = isinstance(names.get(f"{name}_test"), Verdict)
                 report.update(verdict=verdict, is_check=is_check, is_defined=name in names)
-                _recorder.take()  # What an answer prints here may be a hidden input.
+                _capture.take()  # What an answer prints here may be a hidden input.
             else:
                 reply = await super().do_execute(code, silent, store_history)
-                report["outputs"] = _recorder.take()
+                report["outputs"] = _capture.take()
                 if reply["status"] == "error":
                     report["error"] = {
                         "ename": plain(reply["ename"], 200),

@@ -149,8 +149,8 @@ def _failure(name: str, source: str, error: BaseException, lang: str) -> Verdict
         return replace(failure(name, kind, cause, lang), raised=raised, hidden=True)
     line = source.split("\n")[(places[0].lineno or 1) - 1].strip()
     cause = Text("This line of the test failed: {line}", line=line)
-    told = plain(traceback.format_exception_only(error)[-1].strip(), 1000)
-    return replace(failure(name, kind, cause, lang, told), raised=raised)
+    detail = plain(traceback.format_exception_only(error)[-1].strip(), 1000)
+    return replace(failure(name, kind, cause, lang, detail), raised=raised)
 
 
 def _unwritten(name: str, error: NotImplementedError, lang: str) -> Verdict:

@@ -7,23 +7,24 @@ from pathlib import Path
 
 from course_lib.i18n import LANGUAGES
 from course_tools import layout
-from course_tools.classroom.intake_record import Record
-from course_tools.classroom.spelling import letters
+from course_tools.classroom import paths
+from course_tools.classroom.receipts import Receipt
 from course_tools.errors import CourseError
 from course_tools.results.export import columns
 from course_tools.results.export.sheet import Sheet, participant_number
+from course_tools.students.spelling import letters
 
 TERM = "term"
 
 Titles = Mapping[str, set[str]]
-Records = Mapping[str, Mapping[str, Record]]  # of each graded chapter, by student
+Receipts = Mapping[str, Mapping[str, Receipt]]  # of each graded chapter, by student
 
 
 def titles_of(class_dir: Path, chapter: str) -> set[str]:
     """Its name, and its title in this class and in each edition, without the number."""
-    folders = [class_dir / "release" / chapter, *map(layout.notebook_folder, LANGUAGES)]
+    editions = [layout.notebook_folder(lang) / f"{chapter}.ipynb" for lang in LANGUAGES]
     titles = {chapter}
-    for path in (folder / f"{chapter}.ipynb" for folder in folders):
+    for path in [paths.release(class_dir, chapter), *editions]:
         cells = json.loads(path.read_bytes())["cells"] if path.is_file() else []
         prose = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
         titles.update(re.findall(r"(?m)^# (.+)", prose)[:1])
@@ -35,20 +36,20 @@ def choose(
     named: Sequence[str],
     headings: Sequence[str],
     titles: Titles,
-    records: Records,
+    receipts: Receipts,
     zero_counts: bool,
 ) -> dict[str, int]:
     if sheet.kind == "worksheet":
-        named = [_worksheet_chapter(sheet, named, titles, records)]
+        named = [_worksheet_chapter(sheet, named, titles, receipts)]
         if not headings and sheet.grade_column is not None:
             return {named[0]: sheet.grade_column}
     if headings:
-        named = named or list(records)
+        named = named or list(receipts)
         if len(headings) != len(named):
             raise CourseError("Name the chapters, and give one --column for each, in that order.")
         chosen = {c: columns.named_column(sheet, name) for c, name in zip(named, headings)}
     else:
-        chosen = _found(sheet, named, list(records), titles, zero_counts)
+        chosen = _found(sheet, named, list(receipts), titles, zero_counts)
     if len(set(chosen.values())) < len(chosen):
         raise CourseError("Two chapters cannot share a column. Give each its own --column.")
     for column in chosen.values():
@@ -73,15 +74,17 @@ def _found(
     return {chapter: own[0] for chapter, own in found.items() if own}
 
 
-def _worksheet_chapter(sheet: Sheet, named: Sequence[str], titles: Titles, records: Records) -> str:
+def _worksheet_chapter(
+    sheet: Sheet, named: Sequence[str], titles: Titles, receipts: Receipts
+) -> str:
     """A worksheet is one assignment's, and Moodle numbers the students anew for each."""
     numbers = set(map(participant_number, sheet.column(0)))
     used = {
         chapter: {r.platform_id for r in own.values() if r.platform == "moodle" and not r.group}
-        for chapter, own in records.items()
+        for chapter, own in receipts.items()
     }
-    fitting = [chapter for chapter in records if used[chapter] & numbers]
-    possible = fitting or [chapter for chapter in records if not used[chapter]]
+    fitting = [chapter for chapter in receipts if used[chapter] & numbers]
+    possible = fitting or [chapter for chapter in receipts if not used[chapter]]
     if len(named) == 1 and fitting and used.get(named[0]) and named[0] not in fitting:
         raise CourseError(
             f"{sheet.path.name} is the worksheet of {fitting[0]}, not of {named[0]}: its "

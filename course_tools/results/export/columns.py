@@ -5,9 +5,9 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 
-from course_tools.classroom.spelling import letters
 from course_tools.errors import CourseError
 from course_tools.results.export.sheet import Sheet, as_number
+from course_tools.students.spelling import letters
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 _MAXIMUM = re.compile(

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.intake_record import Record, read_record
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.policy import read_policy
-from course_tools.classroom.students import read_students
+from course_tools.classroom.receipts import Receipt, read_receipt
 from course_tools.errors import CourseError
+from course_tools.marks.outcomes import Outcome
+from course_tools.policy import read_policy
 from course_tools.results.export import columns, marks
 from course_tools.results.export.choosing import TERM, choose, titles_of
 from course_tools.results.export.people import Matches, Register, match_rows
@@ -19,6 +19,7 @@ from course_tools.results.export.sheet import Sheet, open_table, participant_num
 from course_tools.results.export.zips import write_zips
 from course_tools.results.term import term_marks
 from course_tools.spreadsheet import Table, number
+from course_tools.students.roster import read_students
 
 _KINDS = {
     "canvas": "Canvas's gradebook",
@@ -39,7 +40,7 @@ class Request:
     encoding: str | None = None
 
     def table(self, room: Classroom) -> Table:
-        if self.sheet.resolve().parent == room.root / "export":
+        if self.sheet.resolve().parent == room.root / paths.EXPORT:
             raise CourseError(f"The result would replace {self.sheet}. Move it out of export/.")
         return open_table(self.sheet, self.encoding)
 
@@ -59,7 +60,7 @@ def export_class(room: Classroom, outcomes: Sequence[Outcome], request: Request)
         lines.append(f"No column was found for {', '.join(left)}. Name one with --column.")
     lines += dict.fromkeys(line for each in matches.values() for line in job.one_sided(each))
 
-    folder = room.root / "export"
+    folder = room.root / paths.EXPORT
     lines.append(f"Wrote in {folder}:")
     lines += [f"  {path.name}" for path in save(job.sheet, cells, folder)]
     for chapter in (chapter for chapter in chosen if chapter != TERM):
@@ -78,30 +79,30 @@ class _Export:
         self.by_chapter: dict[str, list[Outcome]] = defaultdict(list)
         for outcome in outcomes:
             self.by_chapter[outcome.assignment].append(outcome)
-        self.records = {
-            chapter: {o.student_id: read_record(room.root, o.student_id, chapter) for o in own}
+        self.receipts = {
+            chapter: {o.student_id: read_receipt(room.root, o.student_id, chapter) for o in own}
             for chapter, own in self.by_chapter.items()
         }
 
     def chosen_columns(self) -> dict[str, int]:
         request = self.request
-        unknown = [c for c in request.chapters if c != TERM and c not in self.records]
-        if unknown or not self.records:
+        unknown = [c for c in request.chapters if c != TERM and c not in self.receipts]
+        if unknown or not self.receipts:
             where = f" of {unknown[0]}" if unknown else ""
             raise CourseError(f"No work{where} is graded yet. Take it in with `nncourse grade`.")
         titles = {chapter: titles_of(self.room.root, chapter) for chapter in self.room.chapters()}
         zero_counts = any(
             chapter.startswith("00_") and self.policy.of_chapter(chapter).weight
-            for chapter in self.records
+            for chapter in self.receipts
         )
         return choose(
-            self.sheet, request.chapters, request.columns, titles, self.records, zero_counts
+            self.sheet, request.chapters, request.columns, titles, self.receipts, zero_counts
         )
 
     def match(self, chapter: str) -> Matches:
         name = self.request.id_column
         column = columns.named_column(self.sheet, name) if name else None
-        matches = match_rows(self.sheet, self.register, self.records.get(chapter, {}), column)
+        matches = match_rows(self.sheet, self.register, self.receipts.get(chapter, {}), column)
         if not matches.students:
             examples = "; ".join((matches.doubts + matches.strangers)[:2])
             raise CourseError(
@@ -147,16 +148,18 @@ class _Export:
         yield from (f"{title}: {', '.join(each)}." for title, each in lists.items() if each)
 
     def write_zips(self, chapter: str, matches: Matches) -> list[str]:
-        records = self.records[chapter]
-        participants = _participants(self.sheet, matches, records)
+        receipts = self.receipts[chapter]
+        participants = _participants(self.sheet, matches, receipts)
         return write_zips(
-            self.room.root, self.by_chapter[chapter], records, self.register.students, participants
+            self.room.root, self.by_chapter[chapter], receipts, self.register.students, participants
         )
 
 
-def _participants(sheet: Sheet, matches: Matches, records: Mapping[str, Record]) -> dict[str, str]:
+def _participants(
+    sheet: Sheet, matches: Matches, receipts: Mapping[str, Receipt]
+) -> dict[str, str]:
     """A number in a download may be a group's, which Moodle would take for some student's."""
     if sheet.kind == "worksheet":
         return {s: participant_number(sheet.rows[n][0]) for n, s in matches.students.items()}
-    own = {student: records[student] for student in matches.students.values()}
+    own = {student: receipts[student] for student in matches.students.values()}
     return {s: r.platform_id for s, r in own.items() if r.platform == "moodle" and not r.group}

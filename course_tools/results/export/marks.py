@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
-from course_tools.classroom.outcomes import Outcome
-from course_tools.classroom.policy.rules import now
+from course_tools.marks.outcomes import Outcome
+from course_tools.policy.rules import now
 from course_tools.results.export.sheet import Sheet, as_number
 from course_tools.results.term import TermMark
 from course_tools.spreadsheet import number

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from course_tools.classroom.intake_record import Record
-from course_tools.classroom.spelling import in_either_order, letters
-from course_tools.classroom.students import Student
+from course_tools.classroom.receipts import Receipt
 from course_tools.results.export.sheet import Sheet, participant_number
+from course_tools.students.roster import Student
+from course_tools.students.spelling import in_either_order, letters
 
 _Found = dict[int, set[str]]  # for each row, the students whom it could mean
 
@@ -55,12 +55,12 @@ def _as_number(text: str) -> str:
 
 
 def match_rows(
-    sheet: Sheet, register: Register, records: Mapping[str, Record], id_column: int | None
+    sheet: Sheet, register: Register, receipts: Mapping[str, Receipt], id_column: int | None
 ) -> Matches:
-    """`records` are those of the chapter that is being filled in."""
+    """`receipts` are those of the chapter that is being filled in."""
     names = _names(sheet, register)
     keys = _keys(sheet, register, id_column, names)
-    numbers = _platform_numbers(sheet, records, names) if id_column is None else {}
+    numbers = _platform_numbers(sheet, receipts, names) if id_column is None else {}
     sure = {
         line: numbers.get(line, set()).union(*(register.find(kind, row[c]) for kind, c in keys))
         for line, row in sheet.rows.items()
@@ -134,13 +134,13 @@ def _names(sheet: Sheet, register: Register) -> _Found:
     return max(candidates, key=lambda found: len(set().union(*found.values())))
 
 
-def _platform_numbers(sheet: Sheet, records: Mapping[str, Record], names: _Found) -> _Found:
+def _platform_numbers(sheet: Sheet, receipts: Mapping[str, Receipt], names: _Found) -> _Found:
     """By the number in the name of the student's file. A group's is not the student's own."""
     platform = {"canvas": "canvas", "worksheet": "moodle"}.get(sheet.kind)
     owners = defaultdict(set)
-    for student, record in records.items():
-        if record.platform == platform and record.platform_id and not record.group:
-            owners[record.platform_id].add(student)
+    for student, receipt in receipts.items():
+        if receipt.platform == platform and receipt.platform_id and not receipt.group:
+            owners[receipt.platform_id].add(student)
     if platform == "canvas":
         column = [heading.casefold() for heading in sheet.header].index("id")
         return {line: owners[row[column]] for line, row in sheet.rows.items()}
@@ -149,12 +149,12 @@ def _platform_numbers(sheet: Sheet, records: Mapping[str, Record], names: _Found
         line: {
             student
             for student in owners[participant_number(row[0])]
-            if not any(names.values()) or _has_name_of(records[student], row)
+            if not any(names.values()) or _has_name_of(receipts[student], row)
         }
         for line, row in sheet.rows.items()
     }
 
 
-def _has_name_of(record: Record, row: list[str]) -> bool:
-    name = record.platform_name.partition(f"_{record.platform_id}_")[0]
+def _has_name_of(receipt: Receipt, row: list[str]) -> bool:
+    name = receipt.platform_name.partition(f"_{receipt.platform_id}_")[0]
     return sorted(letters(name)) in (sorted(letters(cell)) for cell in row[1:3])

@@ -7,7 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, writes
 
-from course_tools.classroom.handout import library_files, pack_handout
+from course_tools.releasing.handout import library_files, pack_handout
 from course_tools.site.downloads.addresses import Addresses
 from course_tools.site.edition import Edition
 from course_tools.submission.stamps import add_stamps

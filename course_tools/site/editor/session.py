@@ -40,7 +40,7 @@ class Printout(io.TextIOBase):
         return len(text)
 
 
-class Run:
+class Attempt:
     """The last cell is an answer or, if there is no `exercise` to check, code to try."""
 
     def __init__(self, job: str) -> None:

@@ -30,16 +30,16 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
     out = Path(app.outdir, "pagefind")
-    with tempfile.TemporaryDirectory() as records:
-        for number, record in enumerate(_records(app)):
-            Path(records, f"{number}.html").write_text(record, encoding="utf-8")
-        options = ["--site", records, "--output-path", str(out), "--silent"]
+    with tempfile.TemporaryDirectory() as sections:
+        for number, section in enumerate(_sections(app)):
+            Path(sections, f"{number}.html").write_text(section, encoding="utf-8")
+        options = ["--site", sections, "--output-path", str(out), "--silent"]
         subprocess.run([sys.executable, "-m", "pagefind", *options], check=True)
     for ready_made_interface in [*out.glob("*-ui.*"), *out.glob("*-highlight.js")]:
         ready_made_interface.unlink()
 
 
-def _records(app: Sphinx) -> Iterator[str]:
+def _sections(app: Sphinx) -> Iterator[str]:
     taught_in = chapters_by_term(app.config.edition)
     for page in sorted(app.env.found_docs - {"index"}):
         taught = [term for term, chapter in taught_in.items() if page.startswith(f"{chapter:02}_")]

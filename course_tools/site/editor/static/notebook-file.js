@@ -60,10 +60,10 @@ const unaddressed = (cell) => sourceOf(cell).trim().replace(/site = ".*"/, "");
 // Colab moves a cell's id into its metadata, and some editors drop both.
 const idsOf = (cell) => [cell.id, cell.metadata?.id, cell.metadata?.nbgrader?.grade_id];
 
-// The exercise's own cell if it was worked on, or else the last one that defines the answer.
+// The grader's rule, `matching.answer_among`, here so that a file opens before Python has loaded.
 function answerCell(cells, { name, stub }) {
   const worked = cells.filter((cell) => ![stub, ""].includes(sourceOf(cell).trim()));
-  const definition = new RegExp(`^(def|class) +${name}\\b`, "m");
+  const definition = new RegExp(`^((def|class)[ \\t]+${name}\\b|${name}[ \\t]*=(?!=))`, "m");
   const defines = (cell) => definition.test(sourceOf(cell));
   const own = worked.filter((cell) => idsOf(cell).includes(name));
   return own.findLast(defines) ?? own.at(-1) ?? worked.findLast(defines);

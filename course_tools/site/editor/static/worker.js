@@ -60,7 +60,7 @@ onmessage = async ({ data: { job, places, onlyLoad } }) => {
   let run;
   try {
     if (!session) await start(places);
-    run = session.Run(JSON.stringify(job));
+    run = session.Attempt(JSON.stringify(job));
     if (!hasSympy && run.needs_sympy()) await addSympy(places);
   } catch (error) {
     return tell("result", { kind: "unavailable", traceback: String(error), isSpent: true });

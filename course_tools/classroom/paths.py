@@ -1,0 +1,65 @@
+"""Where each thing lies in a class folder. No other module spells out a path in it."""
+
+from pathlib import Path
+
+CONFIG = "nbgrader_config.py"
+FORMAT = "format.txt"
+POLICY = "policy.toml"
+ROSTER_EXTRAS = "students.json"
+COPIED_DATES = ".replaced-dates.json"
+INTAKE_LIST = "intake.csv"
+RESULTS = ("grades.csv", "grades_by_student.csv", "report.html")
+
+SOURCE = "source"
+RELEASE = "release"
+SUBMITTED = "submitted"
+AUTOGRADED = "autograded"
+FEEDBACK = "feedback"
+INTAKE = "intake"
+EXPORT = "export"
+QUESTIONS = "questions"
+QUIZZES = "quizzes"
+BACKUPS = "backups"
+CACHE = ".nncourse"
+
+
+def source(root: Path, chapter: str) -> Path:
+    return root / SOURCE / chapter / f"{chapter}.ipynb"
+
+
+def release(root: Path, chapter: str) -> Path:
+    return root / RELEASE / chapter / f"{chapter}.ipynb"
+
+
+def submitted(root: Path, student: str, chapter: str) -> Path:
+    return root / SUBMITTED / student / chapter / f"{chapter}.ipynb"
+
+
+def timestamp(root: Path, student: str, chapter: str) -> Path:
+    return submitted(root, student, chapter).with_name("timestamp.txt")
+
+
+def autograded(root: Path, student: str, chapter: str) -> Path:
+    return root / AUTOGRADED / student / chapter / f"{chapter}.ipynb"
+
+
+def feedback_page(root: Path, student: str, chapter: str) -> Path:
+    return root / FEEDBACK / student / chapter / f"{chapter}.html"
+
+
+def feedback_notebook(root: Path, student: str, chapter: str) -> Path:
+    return root / CACHE / "feedback-notebooks" / chapter / f"{student}.ipynb"
+
+
+def receipt(root: Path, student: str, chapter: str) -> Path:
+    return root / INTAKE / student / chapter / "record.json"
+
+
+def chapters(root: Path) -> list[str]:
+    folders = (root / SOURCE).glob("*")
+    return sorted(folder.name for folder in folders if source(root, folder.name).is_file())
+
+
+def slots(root: Path, step: str) -> list[tuple[str, str]]:
+    """Each student and chapter that has a folder under `SUBMITTED`, `AUTOGRADED` or `INTAKE`."""
+    return sorted((path.parent.name, path.name) for path in (root / step).glob("[!.]*/[!.]*/"))

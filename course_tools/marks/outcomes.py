@@ -1,0 +1,73 @@
+"""What grading found, as plain data for the spreadsheets, the feedback and the class report."""
+
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from nbformat import NotebookNode
+
+from course_lib.checks import Verdict
+from course_tools.policy.lateness import Lateness
+from course_tools.submission.cells import our_metadata
+
+Status = Literal["graded", "flagged", "ungradable", "missing", "excused"]
+
+
+@dataclass(frozen=True)
+class ExerciseOutcome:
+    """One test cell or manually graded question."""
+
+    name: str  # `softmax` for the test cell `softmax_test`
+    grade_id: str
+    score: float | None  # None: a manual question that nobody has marked yet
+    max_score: float
+    verdict: Verdict | None = None  # None: a manual question. It holds nothing of a hidden test
+    comment: str = ""  # the instructor's, from the formgrader
+    manual_score: float | None = None  # the instructor's, in place of the automatic one
+    extra_credit: float = 0.0  # included in `score`
+    is_blank: bool = False  # a written answer that was left as it came
+    is_absent: bool = False  # The notebook that was handed in lacks this question.
+    is_beside: bool = False  # A written answer's cell has new text next to it.
+    answer: str = ""  # the code of an answer that failed its test
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One student and one chapter."""
+
+    student_id: str
+    assignment: str
+    status: Status
+    score: float | None  # after the late penalty; None when ungradable, missing or excused
+    max_score: float
+    first_name: str = ""
+    last_name: str = ""
+    note: str = ""  # English, for the instructor
+    language: str = "en"
+    late_penalty: float = 0.0
+    # The autograded notebook. It holds the hidden tests, so never copy its test cells to a student.
+    notebook: Path | None = None
+    exercises: tuple[ExerciseOutcome, ...] = ()
+    due: datetime | None = None  # for this student, in UTC
+    lateness: Lateness | None = None
+    # Why a penalty that may be owed is not known: the work is marked "late", or not marked at all.
+    untimed: Literal["", "late", "unknown"] = ""
+
+    @property
+    def is_marked(self) -> bool:
+        """No question waits for the instructor."""
+        return all(exercise.score is not None for exercise in self.exercises)
+
+    @property
+    def full_name(self) -> str:
+        """A name in Chinese characters has the family name first, and no space."""
+        first, last = self.first_name, self.last_name
+        is_wide = all(unicodedata.east_asian_width(letter) == "W" for letter in first + last)
+        return last + first if is_wide else f"{first} {last}".strip()
+
+
+def verdict_of(test: NotebookNode) -> Verdict:
+    """What the kernel concluded, as a graded test cell keeps it."""
+    return Verdict.from_json(our_metadata(test))

@@ -1,0 +1,79 @@
+"""What the policy says. Times are in UTC with no zone attached, as in nbgrader's gradebook."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, tzinfo
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator
+
+from course_tools.classroom import paths
+from course_tools.policy import values
+
+Zone = Annotated[tzinfo, PlainValidator(values.zone)]
+Moment = Annotated[datetime | None, PlainValidator(lambda v, info: values.moment(v, info.context))]
+Count = Annotated[float, Field(ge=0, multiple_of=1)]
+Percent = Annotated[float, Field(ge=0, le=100)]
+Amount = Annotated[float, Field(ge=0)]
+
+
+class Table(BaseModel):
+    """One heading of the file, with the keys that may stand under it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class LateRules(Table):
+    percent_per_day: Percent | None = None  # None: nbgrader's settings decide the penalty
+    grace_minutes: Amount = 0
+
+
+class ChapterRules(Table):
+    due: Moment = None
+    weight: Amount = 1
+
+
+class StudentRules(Table):
+    """For one student and one chapter."""
+
+    due: Moment = None
+    excused: bool = False
+    handed_in: Moment = None
+
+
+class Policy(Table):
+    timezone: Zone = UTC
+    drop_lowest: Count = 0
+    late: LateRules = LateRules()
+    chapters: dict[str, ChapterRules] = {}
+    students: dict[str, dict[str, StudentRules]] = {}
+
+    def of_chapter(self, chapter: str) -> ChapterRules:
+        return self.chapters.get(chapter) or ChapterRules()
+
+    def of_student(self, student: str, chapter: str) -> StudentRules:
+        return self.students.get(student, {}).get(chapter) or StudentRules()
+
+    @property
+    def warnings(self) -> Iterator[str]:
+        """What is allowed, but may not be meant."""
+        own = [(s, c, rules) for s, table in self.students.items() for c, rules in table.items()]
+        times = [rules.due for rules in self.chapters.values()]
+        times += [rules.due or rules.handed_in for _, _, rules in own]
+        if any(times) and "timezone" not in self.model_fields_set:
+            yield f"{paths.POLICY} has no timezone, so a time with no offset is read as UTC."
+        if 0 < (rate := self.late.percent_per_day or 0) < 1:
+            yield f"percent_per_day is {rate:g}%. For a tenth of the marks, write 10."
+        for student, chapter, rules in own:
+            usual = self.of_chapter(chapter).due
+            if rules.due and usual and rules.due < usual:
+                yield f"{paths.POLICY} makes {chapter} due earlier for {student} than for the rest."
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def shown(time: datetime, zone: tzinfo) -> str:
+    """As the class's clocks showed it."""
+    local = time.replace(tzinfo=UTC).astimezone(zone)
+    return local.strftime("%Y-%m-%d %H:%M:%S" if local.second else "%Y-%m-%d %H:%M")

@@ -1,0 +1,129 @@
+"""Run one chapter's code cells, and save what they print and draw.
+
+This is a program, so that each chapter has a fresh process. It reads a job as JSON on standard
+input, and `runs.py` starts it.
+"""
+
+import hashlib
+import io
+import itertools
+import json
+import sys
+import traceback
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from PIL import Image
+
+import course_lib
+from course_lib.cells.running import run_cell
+from course_lib.figures import explorer, plots
+
+FIGURE_DPI = 168
+FRAME_DPI = 132
+WEBP = {"quality": 85, "method": 2}  # higher methods are slower and save little
+
+
+class Capture:
+    """Stands in for a notebook's output area: standard output, figures and explorers, in order."""
+
+    def __init__(self, pictures: Path) -> None:
+        self.pictures = pictures
+        self.saved: set[str] = set()
+        self._printed = io.StringIO()
+        self._outputs: list[dict[str, Any]] = []
+
+    def run(self, name: str, source: str, namespace: dict[str, Any]) -> list[dict[str, Any]]:
+        self._outputs = []
+        with redirect_stdout(self._printed):
+            run_cell(source, namespace, name)
+        self._end_text()
+        return self._outputs
+
+    def add_figure(self, fig: Figure, alt: str) -> None:
+        self._end_text()
+        picture = self._save(fig, FIGURE_DPI, bbox_inches="tight")
+        self._outputs.append({"kind": "figure", "alt": alt, **picture})
+
+    def add_explorer(self, shown: explorer.Explorer) -> None:
+        self._end_text()
+        grids = {name: list(control.page_values) for name, control in shown.controls.items()}
+        settings = list(itertools.product(*(range(len(grid)) for grid in grids.values())))
+        frames = {}
+        with redirect_stdout(io.StringIO()):  # a live explorer's progress
+            for setting in settings:
+                values = {name: grids[name][i] for name, i in zip(grids, setting)}
+                frames[setting] = self._save(shown.draw(**values), FRAME_DPI)
+        controls: list[dict[str, Any]] = []
+        for axis, (name, control) in enumerate(shown.controls.items()):
+            if all(frames[s] == frames[(*s[:axis], 0, *s[axis + 1 :])] for s in settings):
+                raise ValueError(f"The control {control.label!r} never changes the picture.")
+            controls.append(
+                {
+                    "label": control.label,
+                    "values": [explorer.value_label(value, str) for value in grids[name]],
+                    "start": grids[name].index(control.start),
+                    "is_choice": isinstance(control, explorer.Choice),
+                }
+            )
+        self._outputs.append(
+            {
+                "kind": "explorer",
+                "alt": shown.alt,
+                "controls": controls,
+                "frames": [frame["file"] for frame in frames.values()],
+                **frames[tuple(control["start"] for control in controls)],
+            }
+        )
+
+    def _end_text(self) -> None:
+        # A progress line overwrites itself, and a page shows only how it ended.
+        lines = self._printed.getvalue().split("\n")
+        text = "\n".join(line.rstrip("\r").rpartition("\r")[2].rstrip() for line in lines)
+        self._printed.seek(0)
+        self._printed.truncate()
+        if text.strip():
+            self._outputs.append({"kind": "text", "text": text.strip("\n")})
+
+    def _save(self, fig: Figure, dpi: int, **options: Any) -> dict[str, Any]:
+        """Save a picture under its digest, so that equal frames share one file."""
+        buffer = io.BytesIO()
+        fig.savefig(buffer, format="webp", dpi=dpi, pil_kwargs=dict(WEBP), **options)
+        name = f"{hashlib.sha256(buffer.getvalue()).hexdigest()[:16]}.webp"
+        (self.pictures / name).write_bytes(buffer.getvalue())
+        self.saved.add(name)
+        width, height = (pixels * plots.PAGE_DPI // dpi for pixels in Image.open(buffer).size)
+        return {"file": name, "width": width, "height": height}
+
+
+def _library_files() -> list[str]:
+    """The modules of `course_lib` that this process has imported."""
+    library = Path(course_lib.__file__).parent
+    return sorted(
+        Path(module.__file__).relative_to(library).as_posix()
+        for name, module in list(sys.modules.items())
+        if name.partition(".")[0] == "course_lib" and module.__file__
+    )
+
+
+def main() -> None:
+    job = json.load(sys.stdin)
+    capture = Capture(Path(job["pictures"]))
+    plots.presenter, explorer.presenter = capture.add_figure, capture.add_explorer
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    outputs = {}
+    for cell in job["cells"]:
+        try:
+            shown = capture.run(cell["id"], cell["source"], namespace)
+        except (Exception, SystemExit):
+            sys.exit(f"The cell {cell['id']} failed.\n{traceback.format_exc(limit=-3)}")
+        if cell["is_public"]:
+            outputs[cell["id"]] = shown
+    result = {"outputs": outputs, "pictures": sorted(capture.saved), "imports": _library_files()}
+    Path(job["result"]).write_text(json.dumps(result), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""The Chinese edition shares its code and formulas with the English one, and lacks no message."""
+
+import re
+from collections import Counter
+
+import pytest
+from markdown_it import MarkdownIt
+
+from course_lib import i18n
+from course_lib.checks import judge
+from course_tools import layout
+from course_tools.authoring import catalogue
+from course_tools.authoring.chapters import source_notebook, student_notebook
+from tests import harness
+from tests.content import bank
+
+CHINESE = re.compile("[\u4e00-\u9fff]")
+MATHEMATICS = re.compile(r"\$\$.+?\$\$|\$[^$]+\$", re.DOTALL)
+CODE = re.compile(r"```.+?```|`[^`]+`", re.DOTALL)
+
+
+def prose(chapter):
+    editions = (source_notebook(chapter, lang).cells for lang in ("en", "zh"))
+    return [(en.id, en.source, zh.source) for en, zh in zip(*editions) if en.cell_type != "code"]
+
+
+def pieces(pattern, text):
+    return Counter("".join(found.split()) for found in pattern.findall(text))
+
+
+def test_editions_differ_only_in_prose_and_one_line(chapter):
+    english, chinese = (student_notebook(chapter, lang).cells for lang in ("en", "zh"))
+    assert [cell.id for cell in english] == [cell.id for cell in chinese]
+    for en, zh in zip(english, chinese):
+        if en.id == "setup":
+            assert zh.source == en.source.replace('"en"', '"zh"') != en.source
+        elif en.cell_type == "code":
+            assert zh == en
+
+
+def test_formulas_match(chapter):
+    for cell_id, english, chinese in prose(chapter):
+        # A translation may repeat a symbol more or less often, but has no other formulas.
+        assert pieces(MATHEMATICS, chinese).keys() == pieces(MATHEMATICS, english).keys(), cell_id
+
+
+def test_tasks_keep_every_name_and_shape(chapter):
+    shape = re.compile(r"\((?:\w+, ?)+\w*\)", re.ASCII)
+    for cell_id, english, chinese in prose(chapter):
+        if cell_id.endswith("_task"):
+            assert pieces(CODE, english).keys() <= pieces(CODE, chinese).keys(), cell_id
+            assert pieces(shape, english).keys() <= pieces(shape, chinese).keys(), cell_id
+
+
+def test_chinese_markdown_renders_cleanly(chapter):
+    for cell_id, _, chinese in prose(chapter):
+        assert CHINESE.search(chinese), cell_id
+        page = MarkdownIt().enable("table").render(MATHEMATICS.sub("x", CODE.sub("x", chinese)))
+        assert "*" not in page, f"{cell_id}: emphasis that does not close"
+        assert not re.search(r"[^\x00-\x7f]\n[^\x00-\x7f]", page), f"{cell_id}: a wrapped line"
+
+
+def test_catalogue_holds_the_chapters_messages_and_no_others(chapter):
+    english = {*catalogue.in_chapter(chapter), *harness.solved_run(chapter).messages}
+    lesson = catalogue.read(catalogue.chapter_po(chapter, "zh"))
+    assert lesson.keys() == english
+    quiz = catalogue.read(catalogue.quiz_po(chapter, "zh"))
+    assert quiz.keys() == set(catalogue.in_quiz(chapter))
+    assert all(quiz.values()) and all(lesson.values())
+
+
+def test_library_messages_keep_their_fields():
+    library = catalogue.read(catalogue.library_po("zh"))
+    assert library.keys() == set(catalogue.in_library())
+    for english, chinese in library.items():
+        assert set(re.findall("{.*?}", english)) == set(re.findall("{.*?}", chinese)), english
+
+
+def test_reference_pages_agree():
+    def pages(name):
+        return [(layout.DOCS / lang / name).read_text(encoding="utf-8") for lang in ("", "zh")]
+
+    def entries(glossary):
+        rows = [line.split("|") for line in glossary.splitlines() if line.startswith("| ")][1:]
+        return {(frozenset(row[1:3]), row[4]) for row in rows}
+
+    english, chinese = pages("glossary.md")
+    assert entries(english) == entries(chinese)
+    english, chinese = pages("notation.md")
+    assert pieces(MATHEMATICS, english).keys() == pieces(MATHEMATICS, chinese).keys()
+
+
+@pytest.fixture
+def in_chinese():
+    i18n.use_language("zh")
+    yield
+    i18n.use_language("en")
+
+
+def test_wrong_answer_is_explained_in_chinese_and_counted_in_english(
+    chapter, exercises, in_chinese
+):
+    one_each = {e.exercise: e for e in bank.entries(chapter, ["from_task"]) if e.says}
+    for name, entry in one_each.items():
+        verdict = judge(exercises[name].test, entry.answer)
+        assert entry.says in verdict.cause and verdict.cause not in verdict.message
+        assert CHINESE.search(verdict.message.splitlines()[1]), verdict.message
