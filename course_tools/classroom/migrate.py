@@ -8,6 +8,7 @@ import io
 import json
 import re
 import shutil
+import stat
 import sys
 import zipfile
 from collections.abc import Callable
@@ -59,7 +60,8 @@ def migrate(root: Path, db_url: str) -> None:
         gradebook.db.commit()
     for chapter in paths.chapters(root):
         _rewrite_notebook(paths.source(root, chapter))
-        _rewrite_notebook(paths.release(root, chapter))
+        with suppress(CourseError):  # It is made again from the source.
+            _rewrite_notebook(paths.release(root, chapter))
     for module in _modules(root):
         if (code := current_module(module.read_bytes())) != module.read_bytes():
             _replace(module, code)
@@ -102,13 +104,12 @@ def _modules(root: Path) -> list[Path]:
 
 def _rewrite_notebook(path: Path) -> None:
     """A source that cannot be read stops the migration, or it would be left behind for good."""
-    if path.exists():
-        try:
-            notebook = read_notebook(path)
-        except UnreadableNotebook as error:
-            raise CourseError(f"{path} cannot be migrated: {error.cause}. Mend it.") from error
-        if (current := migrated(notebook)) != notebook:
-            _replace(path, writes(current) + "\n")
+    try:
+        notebook = read_notebook(path)
+    except UnreadableNotebook as error:
+        raise CourseError(f"{path} cannot be migrated: {error.cause}. Mend it.") from error
+    if (current := migrated(notebook)) != notebook:
+        _replace(path, writes(current) + "\n")
 
 
 def _rewrite_json(path: Path, complete: Callable[[dict[str, Any]], None]) -> None:
@@ -124,6 +125,7 @@ def _replace(path: Path, content: str | bytes) -> None:
     """A source that only its owner could read stays so."""
     path = path.resolve()
     mode = path.stat().st_mode
+    path.chmod(mode | stat.S_IWUSR)  # Windows replaces no read-only file.
     write_whole(path, content)
     path.chmod(mode)
 

@@ -28,6 +28,7 @@ def configure(c: Config, config_file: str) -> None:
     c.Execute.skip_cells_with_tag = "demo"  # for `nbgrader validate`
     c.GenerateAssignment.preprocessors = [
         "course_tools.releasing.check_source.CheckSource",
+        "course_tools.releasing.migrate_source.MigrateSource",
         f"{_STOCK}.IncludeHeaderFooter",
         f"{_STOCK}.InstantiateTests",
         f"{_STOCK}.LockCells",

@@ -12,6 +12,7 @@ from course_tools.marks.outcomes import verdict_of
 from course_tools.progress import with_progress
 from course_tools.releasing.release import SourceTrial
 from course_tools.submission.cells import grade_id, role
+from course_tools.submission.migrate import migrated
 from course_tools.submission.reading import read_notebook
 
 
@@ -30,7 +31,7 @@ def source_warnings(room: Classroom, chapters: Sequence[str]) -> list[str]:
 
 def _failures(room: Classroom, chapter: str) -> Iterator[str]:
     path = paths.source(room.root, chapter)
-    notebook = read_notebook(path)
+    notebook = migrated(read_notebook(path))
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"cell-{number}")
     if tests := [cell for cell in notebook.cells if role(cell) == "test"]:

@@ -30,6 +30,7 @@ _DOTTED_NAME = re.compile(
 )
 _OPENING = re.compile(r"\s*%%.*\n|(?s:.*)from __future__ import .*\n|")  # which must stay first
 _QUICK_CALL = re.compile(r"\b(?:stand_ins\.)?quick\(((?:\s*(\w+)=\2,?)+)\s*\)")
+_QUICK_ALLOWED = re.compile(r'(case\.allow\(library=\[[^\]]*?)(?:"quick", |(?:, )?"quick")')
 # Chapter 14 compared PyTorch's attention with a stand-in. Chapter 9's engine takes its place.
 _STAND_IN_ATTENTION = """\
     Z = stand_ins.STAND_INS["attention"][0](*inputs, mask)
@@ -62,6 +63,7 @@ def current_module(code: bytes) -> bytes:
 def current_code(source: str) -> str:
     if "@course_lib.demo" in source or "stand_ins." in source:  # Elsewhere `quick` is not ours.
         source = _QUICK_CALL.sub(_timed, source).replace(_STAND_IN_ATTENTION, _ENGINE_ATTENTION)
+    source = _QUICK_ALLOWED.sub(r"\1", source)
     return _with_moved_names(_FROM_IMPORT.sub(_current_import, source))
 
 

@@ -64,6 +64,16 @@ def test_the_class_keeps_every_mark_and_marks_old_work_that_comes_late(root):
     assert "format" not in nncourse("grade", root)
 
 
+def test_an_old_source_that_is_copied_into_a_current_class_marks_as_before(root):
+    before, old = grades(root), paths.source(root, AUTOGRAD).read_bytes()
+    Classroom.open(root)
+    paths.source(root, AUTOGRAD).write_bytes(old)
+    assert b"course_lib.graph" in old and "fails" not in nncourse("grade", root, AUTOGRAD)
+    assert {key: row["score"] for key, row in grades(root).items()} == {
+        key: row["score"] for key, row in before.items()
+    }
+
+
 def test_nbgraders_own_command_migrates_it_too(root):
     nbgrader(root, "autograde", AUTOGRAD, "--student", "s1", "--force")
     with Classroom.open(root).gradebook() as gradebook:

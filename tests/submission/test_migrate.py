@@ -48,6 +48,9 @@ def test_every_released_name_is_found_in_a_fresh_process(form):
             "    from course_lib.models import training as d\n    x = (",
         ),
         ("x = 1; from course_lib.nets import *", "x = 1; from course_lib.models.nets import *"),
+        ('case.allow(library=["a", "quick", "z"])', 'case.allow(library=["a", "z"])'),
+        ('case.allow(library=["a", "quick"])', 'case.allow(library=["a"])'),
+        ('case.allow(library=["quick"])', "case.allow(library=[])"),
         ("a\nfrom course_lib.models.stand_ins import quick\nb", "a\nb"),
         ("if a:\n  from course_lib.models import stand_ins\nb", "if a:\n  pass\nb"),
         (
