@@ -1,9 +1,7 @@
 """Judge an answer, and then have a failure diagnosed."""
 
 from collections.abc import Iterator
-from contextlib import (
-    suppress,
-)
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 

@@ -34,7 +34,8 @@ AS_USER = """
 import os, sys
 import course_tools.cli, course_tools.grading.config
 import course_tools.grading.release_assignment, course_tools.grading.release_feedback
-import encodings.idna, encodings.unicode_escape, _strptime, sqlalchemy.dialects.sqlite
+import encodings.idna, encodings.unicode_escape, encodings.utf_8_sig
+import _strptime, sqlalchemy.dialects.sqlite
 from nbgrader.apps.nbgraderapp import main
 user = int(sys.argv.pop(1))
 if user:

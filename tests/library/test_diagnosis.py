@@ -283,6 +283,15 @@ def test_library_call_earns_nothing(chapter, name, line):
     assert "asks for your own code" in verdict.cause
 
 
+@pytest.mark.parametrize("method", ["__repr__", "__dir__", "__getattr__"])
+def test_an_object_that_cannot_be_looked_at_still_gets_a_verdict(method):
+    odd = f"class Odd:\n    def {method}(self, *_):\n        raise KeyError\nodd = Odd()"
+    verdict, _ = told(1, "predict", "return odd.weights", before=odd)
+    assert verdict.kind == "error" and verdict.cause
+    if method != "__getattr__":
+        assert told(1, "predict", "return odd", before=odd)[0].kind == "wrong"
+
+
 def test_what_a_chapter_gives_may_be_called():
     assert told(5, "mlp_forward", "return sigmoid(X @ W1 + b1) @ W2 + b2")[0].passed
 

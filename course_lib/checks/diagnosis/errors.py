@@ -24,13 +24,23 @@ def explained(failure: Failure, answer: Any) -> Failure:
     """The failure of an answer that raised, with a cause and the operation that failed."""
     if failure.exception is None:
         return failure
+    # Looking at an object of the student's own class runs their code, which may raise in turn.
     if failure.kind == "error":
-        failure.line, failure.operands = _operation(answer, failure.exception)
+        failure.line = student_code.last_line(answer, failure.exception)
+        with suppress(Exception):
+            failure.line, failure.operands = _operation(answer, failure.exception)
     failure.cause = failure.cause or cause(answer, failure.exception)
     return failure
 
 
 def cause(answer: Any, error: BaseException) -> Text:
+    with suppress(Exception):
+        if found := _particular_cause(answer, error):
+            return found
+    return Text("Your code raised {error}.", error=type(error).__name__)
+
+
+def _particular_cause(answer: Any, error: BaseException) -> Text | None:
     frames = student_code.frames(answer, error)
     if isinstance(error, watching.TimeUp):
         return Text("The check ran out of time. Does every loop come to an end?")
@@ -58,7 +68,7 @@ def cause(answer: Any, error: BaseException) -> Text:
     for pattern, usual in USUAL_SLIPS.items():
         if re.search(pattern, situation):
             return usual
-    return Text("Your code raised {error}.", error=type(error).__name__)
+    return None
 
 
 def _operation(answer: Any, error: BaseException) -> tuple[str, str]:

@@ -132,7 +132,10 @@ def size(value: Any, most: float = math.inf, in_arrays: bool = True) -> int:
 
 
 def shown(value: Any) -> str:
-    text = _shown(value)
+    try:
+        text = _shown(value)
+    except Exception:  # in a student's own __repr__
+        text = f"<{type(value).__name__}>"
     return text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS] + " ..."
 
 
