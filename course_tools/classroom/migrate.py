@@ -63,8 +63,9 @@ def migrate(root: Path, db_url: str) -> None:
         with suppress(CourseError):  # It is made again from the source.
             _rewrite_notebook(paths.release(root, chapter))
     for module in _modules(root):
-        if (code := current_module(module.read_bytes())) != module.read_bytes():
-            _replace(module, code)
+        code = module.read_bytes()
+        if (current := current_module(code)) != code:
+            _replace(module, current)
     for slot in paths.slots(root, paths.INTAKE):
         _rewrite_json(paths.receipt(root, *slot), _complete_receipt)
     for slot in paths.slots(root, paths.AUTOGRADED):

@@ -24,7 +24,7 @@ def start(
     workspace = Workspace(folder, lang)
     for line in workspace.fill():
         show(line)
-    if is_terminal() and workspace.out_of_date():
+    if is_terminal() and workspace.out_of_date:
         offer = Text("Update them now? Your work is kept, and so is a backup.")
         if typer.confirm(printable(offer.in_language(workspace.lang)), default=True):
             workspace.update().run(show)

@@ -84,9 +84,10 @@ class Kernel:
         work.mkdir()
         for name, original in files.items():
             (work / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(original, work / name)
             if name.suffix == ".py":  # It may go with a notebook of an earlier handout.
                 (work / name).write_bytes(current_module(original.read_bytes()))
+            else:
+                shutil.copyfile(original, work / name)
         self._session = Session()
         sandboxed = sandbox.why_unavailable() is None
         # The sandbox has no network, so only a socket file reaches into it.

@@ -22,8 +22,10 @@ def follow_zone(class_dir: Path, zone: tzinfo) -> None:
     """Read the times anew if the class's zone has changed. An instructor's own time stays."""
     for student, chapter in paths.slots(class_dir, paths.SUBMITTED):
         key = class_dir, student, chapter
-        path, receipt = paths.timestamp(*key), read_receipt(*key)
-        if receipt.timestamp and path.exists() and path.read_bytes() == receipt.timestamp.encode():
+        if not (path := paths.timestamp(*key)).exists():
+            continue
+        receipt = read_receipt(*key)
+        if receipt.timestamp and path.read_bytes() == receipt.timestamp.encode():
             time = datetime.fromisoformat(receipt.handed_in)
             if _as_text(time, zone) != receipt.timestamp:
                 receipt.timestamp = write_timestamp(path, time, zone)

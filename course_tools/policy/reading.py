@@ -84,13 +84,15 @@ def _check_names(content: dict[str, Any], room: Classroom, check_students: bool)
     if check_students and by_student:
         students = {student.id for student in read_students(room.root)}
         students |= {student for student, _ in paths.slots(room.root, paths.SUBMITTED)}
-        for student in (name for name in by_student if name not in students):
-            raise _unknown("student", ["students", student], students)
+        for student in by_student:
+            if student not in students:
+                raise _unknown("student", ["students", student], students)
     named = [["chapters", chapter] for chapter in mapping(content.get("chapters"))]
     named += [["students", s, chapter] for s, own in by_student.items() for chapter in mapping(own)]
     chapters = room.chapters()
-    for keys in (keys for keys in named if keys[-1] not in chapters):
-        raise _unknown("chapter", keys, chapters)
+    for keys in named:
+        if keys[-1] not in chapters:
+            raise _unknown("chapter", keys, chapters)
 
 
 def _unknown(kind: str, keys: list[str], names: Collection[str]) -> _Slip:

@@ -84,9 +84,10 @@ def _current_import(statement: re.Match[str]) -> str:
     by_module, has_moved = defaultdict(list), False
     for entry in re.findall(r"(\w+|\*)(?:\s+as\s+(\w+))?", re.sub("#.*", "", statement["names"])):
         old, known_as = f"{statement['module']}.{entry[0]}", entry[1] or entry[0]
-        module, _, name = _moved(old).rpartition(".")
+        new = _moved(old)
+        module, _, name = new.rpartition(".")
         is_gone = f"{old}.".startswith(f"{_GONE}.")
-        has_moved |= is_gone or _moved(old) != old
+        has_moved |= is_gone or new != old
         if not is_gone:
             by_module[module].append(name if name == known_as else f"{name} as {known_as}")
     if not has_moved:

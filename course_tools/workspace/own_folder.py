@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -52,6 +53,7 @@ class Workspace:
             )
         return [text.in_language(self.lang) for text in advice or [Text("Nothing was changed.")]]
 
+    @cached_property
     def out_of_date(self) -> Text | None:
         """What to say if `update` has corrections to bring."""
         named = [self.folder / path.name for path in chapters.notebooks_in(layout.NOTEBOOKS)]
@@ -109,8 +111,8 @@ class Workspace:
                     "{file} cannot be read. Rename it and start again for a clean copy.",
                     file=path.name,
                 )
-        if advice := self.out_of_date():
-            yield advice
+        if self.out_of_date:
+            yield self.out_of_date
 
     def _is_stale(self, path: Path) -> bool:
         own = self.notebooks[path]

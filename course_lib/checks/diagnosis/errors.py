@@ -28,7 +28,8 @@ def explained(failure: Failure, answer: Any) -> Failure:
     if failure.kind == "error":
         failure.line = student_code.last_line(answer, failure.exception)
         with suppress(Exception):
-            failure.line, failure.operands = _operation(answer, failure.exception)
+            if operation := _operation(answer, failure.exception):
+                failure.line, failure.operands = operation
     failure.cause = failure.cause or cause(answer, failure.exception)
     return failure
 
@@ -71,11 +72,11 @@ def _particular_cause(answer: Any, error: BaseException) -> Text | None:
     return None
 
 
-def _operation(answer: Any, error: BaseException) -> tuple[str, str]:
+def _operation(answer: Any, error: BaseException) -> tuple[str, str] | None:
     """The student's line with the failing operation marked, and what that was given."""
     node, operands = _failing(answer, error)
     if node is None:
-        return student_code.last_line(answer, error), ""
+        return None
     filename = student_code.frames(answer, error)[-1][1].filename
     descriptions = [_described(text, value) for text, value in operands.items()]
     return student_code.underlined(filename, node), "\n".join(filter(None, descriptions))
