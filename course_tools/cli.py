@@ -1,5 +1,6 @@
 """The `nncourse` command line."""
 
+import io
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -7,6 +8,7 @@ from typing import Any
 
 import typer
 
+from course_tools.commands.assign import assign
 from course_tools.commands.build import build
 from course_tools.commands.check import check
 from course_tools.commands.export import export
@@ -35,6 +37,8 @@ app = typer.Typer(
 def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # A pipe on Windows has no `Ł`.
         try:
             command(**options)
         except (CourseError, OSError) as error:
@@ -44,5 +48,18 @@ def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (start, check, update, init, roster, handout, grade, export, quiz, site, build):
+for _command in (
+    start,
+    check,
+    update,
+    init,
+    roster,
+    handout,
+    grade,
+    assign,
+    export,
+    quiz,
+    site,
+    build,
+):
     app.command()(_with_plain_errors(_command))

@@ -4,18 +4,17 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from course_tools.atomic import write_whole
 from course_tools.errors import CourseError
 
 MAX_TABLE_BYTES = 20 * 10**6
 MAX_ROWS = 50_000
+MAX_CELLS = 10**6
 ENCODING_HELP = "The encoding of a CSV file that is not UTF-8, such as gbk or cp1252."
 
 Rows = dict[int, list[str]]  # by the number that a spreadsheet shows beside the row
@@ -93,34 +92,17 @@ def _text_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | No
 
 
 def _workbook_table(data: bytes, is_header: Callable[[list[str]], bool]) -> Table | None:
-    import openpyxl  # slow to import, and seldom needed
+    from course_tools.workbook import visible_sheets  # slow to import, and seldom needed
 
-    tables = {}
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in (each for each in book.worksheets if each.sheet_state == "visible"):
-                sheet.reset_dimensions()  # some programs understate them
-                if table := _below_header((map(_shown, row) for row in sheet.rows), is_header):
-                    tables[sheet.title] = replace(table, worksheet=sheet.title)
-    except CourseError:
-        raise
-    except Exception as error:  # openpyxl has no error of its own for a damaged file
-        raise CourseError("it is damaged, or no Excel workbook. Save it as .xlsx or CSV") from error
+    tables = {
+        title: replace(table, worksheet=title)
+        for title, rows in visible_sheets(data, MAX_CELLS).items()
+        if (table := _below_header(iter(rows), is_header))
+    }
     filled = {title: table for title, table in tables.items() if table.rows} or tables
     if len(filled) > 1:
         raise CourseError(f"several sheets hold a table ({', '.join(filled)}). Save each by itself")
     return next(iter(filled.values()), None)
-
-
-def _shown(cell: Any) -> str:
-    """An id that Excel took for a number has no `.0`, and keeps the zeros that Excel shows."""
-    if type(cell.value) in (int, float) and float(cell.value).is_integer() and cell.value < 1e15:
-        padded = re.fullmatch("0+", cell.number_format or "")
-        return str(int(cell.value)).zfill(len(padded[0]) if padded else 0)
-    if type(cell.value) is int:
-        return f"{cell.value:.14E}"  # Excel has dropped the digits past the fifteenth.
-    return "" if cell.value is None else str(cell.value)
 
 
 def _below_header(
@@ -130,6 +112,8 @@ def _below_header(
     for line, row in enumerate(islice(rows, MAX_ROWS), start=1):
         cells = [cell.strip() for cell in row]
         if table and any(cells):
+            if len(table.header) * len(table.rows) >= MAX_CELLS:
+                raise CourseError(f"it passes the limit of {MAX_CELLS:,} cells")
             table.rows[line] = cells + [""] * (len(table.header) - len(cells))
         elif any(cells) and is_header(cells):
             table = Table(cells, {}, delimiter, line)

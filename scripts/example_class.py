@@ -76,7 +76,7 @@ def main(folder: Path) -> None:
     add_to_policy(folder, RULES)
     nncourse("handout", folder, "1")
     hand_in(folder / "handout-01.zip", submissions)
-    nncourse("grade", folder, "--from", submissions)
+    nncourse("grade", folder, "--from", submissions, "--no-sandbox")  # The code is our own.
     add_to_policy(folder, SETTLED)
     nncourse("export", folder, sheet)
     print("\n" + (folder / "export" / sheet.name).read_text(encoding="utf-8-sig"), end="")

@@ -18,6 +18,7 @@ from sqlalchemy import insert
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.receipts import Receipt, write_receipt
+from course_tools.grading.consent import give_consent
 from course_tools.grading.whole_class import grade_class, jobs_of
 from course_tools.releasing.release import refresh_release
 from course_tools.students.roster import Student, add_students
@@ -46,6 +47,7 @@ def make_term(room: Classroom, size: int) -> Term:
     """Also writes `policy.toml`, and Canvas's `gradebook.csv` with a column for each chapter."""
     students = [f"s{number:04}" for number in range(size)]
     add_students(room.root, (Student(s, "Student", s, None, _canvas_id(s)) for s in students))
+    give_consent(room.root)  # Only the course's own solutions are run.
     chapters = room.chapters()[:CHAPTERS]
     for chapter in chapters:
         _hand_in_the_solution(room, chapter)
@@ -91,6 +93,7 @@ def _hand_in_the_solution(room: Classroom, chapter: str) -> None:
     path = paths.submitted(room.root, MODEL, chapter)
     path.parent.mkdir(parents=True)
     nbformat.write(notebook, path)
+    path.with_name("timestamp.txt").write_text("2020-01-01 00:00:00 UTC", encoding="utf-8")
 
 
 def _copy_results(room: Classroom, chapter: str, week: int, works: dict[str, Work]) -> None:

@@ -15,8 +15,9 @@ from course_tools.authoring.chapters import KERNEL
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.migrate import write_format
 from course_tools.execution import sandbox
+from course_tools.grading.consent import give_consent
 from course_tools.grading.whole_class import grade_class
-from course_tools.releasing.release import create_class, refresh_release
+from course_tools.releasing.release import SourceTrial, create_class, refresh_release
 from course_tools.results import write_results
 from course_tools.results.refresh_feedback import refresh_feedback
 
@@ -94,6 +95,8 @@ class GradableClass:
         create_class(root, "en", [CHAPTER])
         self.configure(settings)
         refresh_release(self.room, CHAPTER)
+        SourceTrial(self.room, CHAPTER).remember({})
+        give_consent(root)  # The code is the tests' own.
         self.release = self.read("release")
 
     @property

@@ -1,7 +1,10 @@
 """A class folder: its settings, its paths and its gradebook."""
 
 import logging
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from course_tools.classroom import paths
 from course_tools.classroom.gradebook import shared_gradebook
+from course_tools.classroom.lock import class_lock
 from course_tools.classroom.migrate import is_older, migrate
 from course_tools.errors import CourseError
 
@@ -41,26 +45,25 @@ class Classroom:
 
     @classmethod
     def open(cls, folder: Path) -> "Classroom":
-        root = folder.resolve()
-        if not (root / paths.CONFIG).is_file():
-            raise CourseError(f"{folder} is not a class folder. Make one with `nncourse init`.")
-        try:
-            config = PyFileConfigLoader(paths.CONFIG, str(root), log=QUIET).load_config()
-        except Exception as error:
-            raise CourseError(f"{folder / paths.CONFIG} cannot be loaded: {error}") from error
-        if "sanitize_preprocessors" not in config.Autograde:
-            raise CourseError(
-                f"{folder / paths.CONFIG} lacks the course's settings. Rename it, run "
-                "`nncourse init`, and copy your own settings into the new file."
-            )
-        return cls.configured(root, config)
+        return cls.configured(folder.resolve(), read_config(folder))
+
+    @classmethod
+    @contextmanager
+    def locked(cls, folder: Path) -> Iterator["Classroom"]:
+        """For a command that changes the class."""
+        room = cls.open(folder)
+        with class_lock(room.root):
+            yield room
 
     @classmethod
     def configured(cls, root: Path | str, config: Config) -> "Classroom":
         """The class, in today's format. nbgrader's own commands come in here, with its settings."""
         room = cls(Path(root), config)
+        check_path(room.root)
         if is_older(room.root):
-            migrate(room.root, room.course_directory().db_url)
+            with class_lock(room.root):
+                if is_older(room.root):  # Another command may have done it meanwhile.
+                    migrate(room.root, room.course_directory().db_url)
         return room
 
     def course_directory(self, chapter: str = "") -> CourseDirectory:
@@ -77,6 +80,33 @@ class Classroom:
     def students_who_submitted(self, chapter: str) -> list[str]:
         folders = (self.root / paths.SUBMITTED).glob("[!.]*")
         return sorted(folder.name for folder in folders if any((folder / chapter).glob("[!.]*")))
+
+
+def read_config(folder: Path) -> Config:
+    if not (folder / paths.CONFIG).is_file():
+        raise CourseError(f"{folder} is not a class folder. Make one with `nncourse init`.")
+    try:
+        config = PyFileConfigLoader(paths.CONFIG, str(folder.resolve()), log=QUIET).load_config()
+    except Exception as error:
+        raise CourseError(f"{folder / paths.CONFIG} cannot be loaded: {error}") from error
+    if "sanitize_preprocessors" not in config.Autograde:
+        raise CourseError(
+            f"{folder / paths.CONFIG} lacks the course's settings. Rename it, run "
+            "`nncourse init`, and copy your own settings into the new file."
+        )
+    return config
+
+
+def check_path(root: Path, is_new: bool = False) -> None:
+    """nbgrader puts the path into a URL as it is, and would open some other gradebook.
+
+    It also reads the path as a pattern, in which `[` blinds the formgrader but harms no mark.
+    """
+    if found := re.search(r"\?|%[0-9A-Fa-f]{2}" + (r"|\[" if is_new else ""), str(root)):
+        raise CourseError(
+            f"nbgrader cannot work in {root}, since its path holds “{found[0]}”. "
+            "Nothing was changed. Give the folder a name without it."
+        )
 
 
 def check_locale(student: str) -> None:

@@ -23,6 +23,7 @@ from nbgrader.api import SourceCell
 from course_tools.atomic import write_whole
 from course_tools.classroom import contents, paths
 from course_tools.classroom.gradebook import back_up, check_gradebook, shared_gradebook
+from course_tools.classroom.migrate_gradebook import COPIED_DATES, migrate_gradebook
 from course_tools.errors import CourseError
 from course_tools.submission.cells import exercise_name
 from course_tools.submission.migrate import current_code, current_module, migrated
@@ -70,8 +71,12 @@ def migrate(root: Path, db_url: str) -> None:
         _rewrite_json(paths.receipt(root, *slot), _complete_receipt)
     for slot in paths.slots(root, paths.AUTOGRADED):
         _rewrite_json(paths.autograded(root, *slot), _complete_verdicts)
+    with shared_gradebook(db_url) as gradebook:
+        migrate_gradebook(root, gradebook)
+    (root / COPIED_DATES).unlink(missing_ok=True)
     # Format 1 released a source without looking for slips, so each is to be released again.
-    shutil.rmtree(root / paths.CACHE / "released", ignore_errors=True)
+    for topic in ("released", "tried", "marks"):
+        shutil.rmtree(root / paths.CACHE / topic, ignore_errors=True)
     write_format(root)
     print(f"The class now has format {FORMAT}. What it replaces is in {backup}", file=sys.stderr)
 
@@ -79,6 +84,7 @@ def migrate(root: Path, db_url: str) -> None:
 def _back_up(root: Path, gradebook_copy: Path | None) -> Path:
     """All that a migration may change. It never touches what students handed in."""
     files = [
+        root / COPIED_DATES,
         *_modules(root),
         *(paths.receipt(root, *s) for s in paths.slots(root, paths.INTAKE)),
     ]

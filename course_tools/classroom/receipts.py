@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
@@ -17,6 +17,7 @@ class Receipt:
     file: str = ""  # the path in the download under which the current notebook last arrived
     late: bool = False  # as the platform marked that file
     problem: str = ""  # why something that the student handed in was not taken
+    stand_in: str = ""  # the digest of the notebook that was in submitted/ then
     seen: list[str] = field(default_factory=list)  # digests of every version taken, oldest first
     platform: str = ""  # canvas, moodle, brightspace or blackboard, if one named the file
     platform_name: str = ""  # the one part of `file` that the platform named
@@ -56,9 +57,9 @@ def write_receipt(class_dir: Path, student: str, chapter: str, receipt: Receipt)
 
 
 def read_time(class_dir: Path, student: str, chapter: str) -> datetime | None:
-    """When the current notebook was handed in, if the platform or the exchange said."""
+    """When the current notebook was handed in, in UTC, if the platform or the exchange said."""
     path = paths.timestamp(class_dir, student, chapter)
     try:
-        return parse_utc(path.read_text(encoding="utf-8-sig").strip()).replace(tzinfo=UTC)
+        return parse_utc(path.read_text(encoding="utf-8-sig").strip())
     except (OSError, ValueError, OverflowError):  # Grading reports one that is not a time.
         return None

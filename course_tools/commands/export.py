@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from course_tools import layout
+from course_tools.commands.grade import NoSandboxFlag, graded, write_down
 from course_tools.errors import CourseError
 from course_tools.spreadsheet import ENCODING_HELP
 
@@ -26,28 +27,36 @@ def export(
         str | None, typer.Option(help="The column with the students' ids or e-mail addresses.")
     ] = None,
     out_of: Annotated[
-        float | None, typer.Option(help="Scale the marks to this maximum, if the sheet has none.")
+        float | None, typer.Option(help="The maximum, if the sheet does not state it.")
     ] = None,
     zero_missing: Annotated[
         bool, typer.Option("--zero-missing", help="Write 0 for work that is due and missing.")
     ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Also write over marks that somebody else entered.")
+    ] = False,
     encoding: Annotated[str | None, typer.Option(help=ENCODING_HELP)] = None,
+    no_sandbox: NoSandboxFlag = False,
 ) -> None:
-    """Fill in a platform's sheet of marks, and zip the feedback for it. Writes export/."""
+    """Fill the settled marks into a platform's sheet, and zip the feedback. Writes export/."""
     from course_tools.classroom.folder import Classroom
-    from course_tools.commands.grade import bring_up_to_date
-    from course_tools.results.export import TERM, Request, export_class
+    from course_tools.results.export import TERM, Export, Request, check_sheet
 
-    room = Classroom.open(folder)
     if out_of is not None and not 0 < out_of < math.inf:
         raise CourseError("--out-of must be a number above 0.")
-    named = [
-        chapter
-        for name in chapters or ()
-        for chapter in layout.pick_chapters([name], [*room.chapters(), TERM])
-    ]
-    request = Request(sheet, named, column or (), id_column, out_of, zero_missing, encoding)
-    request.table(room)  # A file that cannot be read should not wait for the grading.
-
-    summary = bring_up_to_date(room)
-    typer.echo("\n".join(export_class(room, summary.outcomes, request)))
+    with Classroom.locked(folder) as room:
+        named = [
+            chapter
+            for name in chapters or ()
+            for chapter in layout.pick_chapters([name], [*room.chapters(), TERM])
+        ]
+        request = Request(
+            sheet, named, column or (), id_column, out_of, zero_missing, replace, encoding
+        )
+        check_sheet(room, request)
+        summary = graded(room, (), no_sandbox)
+        job = Export(room, summary.outcomes, request)
+        if job.learn_times():
+            summary = summary.read_again(room)
+        write_down(room, summary)
+        typer.echo("\n".join(job.write(summary.outcomes)))

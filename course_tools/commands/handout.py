@@ -15,9 +15,12 @@ def handout(
     from course_tools import layout
     from course_tools.classroom.folder import Classroom
     from course_tools.grading.try_source import source_warnings
-    from course_tools.releasing.handout import write_handout
+    from course_tools.releasing.handout import what_else_goes_out, write_handout
 
-    typer.echo(f"Wrote {write_handout(folder, chapters or ())}.")
-    room = Classroom.open(folder)
-    for warning in source_warnings(room, layout.pick_chapters(chapters or (), room.chapters())):
-        typer.echo(warning, err=True)
+    with Classroom.locked(folder) as room:
+        typer.echo(f"Wrote {write_handout(folder, chapters or ())}.")
+        picked = layout.pick_chapters(chapters or (), room.chapters())
+        for line in what_else_goes_out(room, picked):
+            typer.echo(line)
+        for warning in source_warnings(room, picked):
+            typer.echo(warning, err=True)

@@ -9,23 +9,40 @@ from course_tools import layout
 def init(
     folder: Annotated[Path, typer.Argument(metavar="CLASS", help="The folder for the class.")],
     lang: Annotated[str, typer.Option(help="The edition: en or zh.")] = "en",
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="OLD", help="Start from that class's sources, questions and policy."),
+    ] = None,
 ) -> None:
     """Make an nbgrader course folder. Run it again to release your edits; nothing is lost."""
     layout.check_edition(lang)
 
+    from course_tools.classroom import paths
     from course_tools.classroom.folder import Classroom
+    from course_tools.classroom.lock import class_lock
+    from course_tools.classroom.migrate import is_older
     from course_tools.grading.try_source import source_warnings
     from course_tools.progress import with_progress
-    from course_tools.releasing.release import create_class, other_editions, refresh_release
+    from course_tools.releasing import release
+    from course_tools.releasing.next_term import copy_class
 
-    added = create_class(folder, lang)
-    room = Classroom.open(folder)
-    chapters = room.chapters()
-    steps = (refresh_release(room, chapter) for chapter in chapters)
-    released = sum(with_progress(steps, "Releasing", len(chapters)))
-    typer.echo(f"{folder}: {len(added)} chapter(s) added to source/, {released} put in release/.")
-    for warning in source_warnings(room, chapters):
+    release.check_place(folder)
+    is_older(folder)  # A newer class is refused before its lock is made.
+    if like:
+        copy_class(like, folder)
+    with class_lock(folder):
+        added = release.create_class(folder, lang, paths.chapters(folder) if like else ())
+        room = Classroom.open(folder)
+        chapters = room.chapters()
+        steps = (release.refresh_release(room, chapter) for chapter in chapters)
+        released = sum(with_progress(steps, "Releasing", len(chapters)))
+        warnings = source_warnings(room, chapters)
+    count = len(chapters if like else added)
+    typer.echo(f"{folder}: {count} chapter(s) added to source/, {released} put in release/.")
+    for warning in warnings:
         typer.echo(warning, err=True)
-    if kept := other_editions(room, lang):
+    if like:
+        typer.echo(f"It has no student, mark or quiz. Put the new due dates into {paths.POLICY}.")
+    elif kept := release.other_editions(room, lang):
         typer.echo(f"Kept as they are, though not in the {lang} edition: {', '.join(kept)}.")
     typer.echo("Next: `nncourse handout` for your students, then `nncourse grade`.")

@@ -43,24 +43,26 @@ def quiz(
     from course_tools.quizzes.quiz import Quiz
     from course_tools.quizzes.selection import select
 
-    room = Classroom.open(folder)
-    place, lang = quizzes.place(folder, name), _edition(room, lang)
-    picked = layout.pick_chapters(chapters or (), sorted({*layout.chapters(), *room.chapters()}))
-    known, seed = bank(picked, folder / paths.QUESTIONS), quizzes.seed(place)
-    asked = select(known, seed, questions, only or (), without or ())
-    for each in known if show else asked:
-        mark = f"{asked.index(each) + 1}." if each in asked else ""
-        cost = f"{each.points} points  {each.minutes} min"
-        typer.echo(f"{mark:>3} {each.name:32}{each.kind:8}{cost}  {each.chapter}")
-    if show:
-        return
-    made = Quiz.drawn(name, lang, asked, seed, _paper_count(room, papers))
-    typer.echo(quizzes.save(made, place, replace))
-    typer.echo(
-        f"{len(made.papers)} paper(s) of {made.points} points, about {made.minutes} minutes."
-    )
-    if unasked := [c for c in picked if chapters and all(each.chapter != c for each in asked)]:
-        typer.echo(f"No question is from {', '.join(unasked)}.")
+    with Classroom.locked(folder) as room:
+        place, lang = quizzes.place(folder, name), _edition(room, lang)
+        picked = layout.pick_chapters(
+            chapters or (), sorted({*layout.chapters(), *room.chapters()})
+        )
+        known, seed = bank(picked, folder / paths.QUESTIONS), quizzes.seed(place)
+        asked = select(known, seed, questions, only or (), without or ())
+        for each in known if show else asked:
+            mark = f"{asked.index(each) + 1}." if each in asked else ""
+            cost = f"{each.points} points  {each.minutes} min"
+            typer.echo(f"{mark:>3} {each.name:32}{each.kind:8}{cost}  {each.chapter}")
+        if show:
+            return
+        made = Quiz.drawn(name, lang, asked, seed, _paper_count(room, papers))
+        typer.echo(quizzes.save(made, place, replace))
+        typer.echo(
+            f"{len(made.papers)} paper(s) of {made.points} points, about {made.minutes} minutes."
+        )
+        if unasked := [c for c in picked if chapters and all(each.chapter != c for each in asked)]:
+            typer.echo(f"No question is from {', '.join(unasked)}.")
 
 
 def _edition(room: "Classroom", lang: str | None) -> str:

@@ -99,7 +99,7 @@ class _Runner:
                 )
             if kind not in _SYNTAX_ERRORS and (absent := ", ".join(sorted(self.absent))):
                 remarks.append(Text("You import {names}, which the grader lacks.", names=absent))
-                self.notes[f"{name} may have failed because {absent} is not installed here."] = None
+                our_metadata(test)["lacked"] = absent
         for remark in remarks:
             verdict = verdict.with_note(remark.in_language(self.lang))
         return verdict

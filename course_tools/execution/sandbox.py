@@ -36,6 +36,20 @@ def why_unavailable() -> str | None:
     return f"bubblewrap cannot start ({trial.stderr.strip()})" if trial.returncode else None
 
 
+def remedy() -> str:
+    """How to get a sandbox on this system."""
+    if sys.platform == "win32":
+        return "For a sandbox, grade in WSL 2, with the package bubblewrap."
+    if sys.platform != "linux":
+        return "For a sandbox, grade on Linux with bubblewrap. A virtual machine will do."
+    if not shutil.which("bwrap"):
+        return "For a sandbox, run `sudo apt install bubblewrap`, or your system's equivalent."
+    return (
+        "For a sandbox, allow bubblewrap its user namespaces: a container often forbids them, and "
+        "docs/grading.md has the steps for Ubuntu."
+    )
+
+
 def warning() -> str | None:
     if reason := why_unavailable():
         return f"Student code is not sandboxed: {reason}. It can reach your files and the network."

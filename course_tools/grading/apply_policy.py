@@ -1,81 +1,60 @@
-"""Put the class's policy into an outcome, and speak up where it cannot be applied."""
+"""Put the class's policy into an outcome, and complete its note."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from nbgrader.api import SubmittedAssignment
-
-from course_tools.classroom import paths
-from course_tools.classroom.receipts import Receipt
+from course_tools.grading.doubts import Case, Doubts, is_said_to_be_late
 from course_tools.marks.outcomes import Outcome
-from course_tools.policy import Policy
 from course_tools.policy.lateness import Deadline
-from course_tools.policy.rules import now, shown
 from course_tools.spreadsheet import number
 
 
-def with_policy(
-    outcome: Outcome, deadline: Deadline, submission: SubmittedAssignment | None, intake: Receipt
-) -> Outcome:
-    """Take `late_penalty` off the score, add the dates, and complete the note."""
-    student = outcome.student_id
-    due = deadline.due(student, submission)
-    outcome = replace(outcome, due=due)
-    notes = [outcome.note]
-    if deadline.policy.of_student(student, outcome.assignment).excused:
+def with_policy(case: Case, doubts: Doubts) -> Outcome:
+    """Take `late_penalty` off the score, and add the dates and the holds. The history follows."""
+    outcome, history, deadline = case.outcome, case.history, doubts.deadline
+    outcome = replace(outcome, due=deadline.due(outcome.student_id, case.submission))
+    notes = [outcome.note, case.receipt.note]
+    if outcome.score is not None:
+        _tie_handed_in_to_its_version(case, deadline)
+    if deadline.policy.of_student(outcome.student_id, outcome.assignment).excused:
         worth = "" if outcome.score is None else f"The work scores {number(outcome.score)}."
         outcome = replace(outcome, status="excused", score=None)
-        notes = ["Excused.", worth, outcome.note, intake.note]
+        notes = ["Excused.", worth, *notes]
     elif outcome.status == "missing":
-        notes.append(intake.note or "Nothing was handed in.")
-        if due and due > now():
-            notes.append(f"It is not due until {shown(due, deadline.policy.timezone)}.")
-    elif submission and deadline.handed_in(submission) and due:
-        late = deadline.lateness(submission)
-        outcome = replace(outcome, lateness=late)
-        notes += [late.note(outcome.late_penalty) if late else "", intake.note]
-    else:
-        notes.append(intake.note)
-        if outcome.score and deadline.costs_points and _may_be_late(outcome, intake):
-            outcome = replace(outcome, untimed="late" if intake.late else "unknown")
-            if intake.late:
-                notes.append(f"NO PENALTY was taken: {_what_is_unknown(outcome)}.")
-    if outcome.score is not None:
-        outcome = replace(outcome, score=max(outcome.score - outcome.late_penalty, 0.0))
-    return replace(outcome, note=" ".join(filter(None, notes)))
+        notes = [case.receipt.note or "Nothing was handed in."]
+    elif outcome.score is not None and case.submission:
+        score = max(outcome.score - outcome.late_penalty, 0.0)
+        late = deadline.lateness(case.submission, history.arrival)
+        outcome = replace(outcome, score=score, lateness=late)
+        notes.insert(1, late.note(outcome.late_penalty) if late else "")
+        history.scores[history.work] = score
+    outcome = replace(outcome, note=" ".join(filter(None, notes)))
+    holds = doubts.about(replace(case, outcome=outcome))
+    reasons = [hold.reason for hold in holds[outcome.status == "ungradable" :]]
+    remarks = tuple(_remarks(outcome, case))
+    notes = [outcome.note, *remarks, "Held:" if reasons else "", *reasons]
+    return replace(outcome, holds=holds, remarks=remarks, note=" ".join(filter(None, notes)))
 
 
-def _may_be_late(outcome: Outcome, intake: Receipt) -> bool:
-    """Of work with no time or no due date. Canvas would have marked it if it were."""
-    if outcome.due is None:
-        return intake.late
-    return outcome.due < now() and (intake.late or intake.platform != "canvas")
+def _tie_handed_in_to_its_version(case: Case, deadline: Deadline) -> None:
+    """A first `handed_in` is about the version that waited for one. A changed one is about this."""
+    history = case.history
+    told = str(
+        deadline.policy.of_student(case.outcome.student_id, deadline.chapter).handed_in or ""
+    )
+    if not told:
+        is_awaited = is_said_to_be_late(case.receipt, history) and not case.receipt.timestamp
+        history.timed = history.delivery if is_awaited else ""
+    elif told != history.timed_as and (history.timed_as or not history.timed):
+        history.timed = history.delivery
+    history.timed_as = told
 
 
-def _what_is_unknown(outcome: Outcome) -> str:
-    return "its time is not known" if outcome.due else "the chapter has no due date"
-
-
-def policy_warnings(outcomes: Sequence[Outcome], policy: Policy) -> Iterator[str]:
-    yield from (f"Warning: {warning}" for warning in policy.warnings)
-    late: dict[str, list[Outcome]] = defaultdict(list)
-    unknown: dict[str, list[Outcome]] = defaultdict(list)
-    for outcome in outcomes:
-        if outcome.untimed:
-            (late if outcome.untimed == "late" else unknown)[outcome.assignment].append(outcome)
-    for chapter, own in late.items():
-        yield (
-            f"WARNING: {chapter}: NO PENALTY was taken from {len(own)} submission(s) that the "
-            f"platform marked late with no time: {', '.join(o.student_id for o in own)}.\n"
-            f"Look up when each was handed in, put it in {paths.POLICY}, and grade again:\n"
-            f'    [students."{own[0].student_id}".{chapter}]\n'
-            "    handed_in = 2027-03-02T09:30:00"
-            + ("" if own[0].due else f"\nGive a `due` under [chapters.{chapter}] too.")
-        )
-    if unknown:
-        counts = ", ".join(f"{len(own)} of {chapter}" for chapter, own in unknown.items())
-        yield (
-            f"Warning: submissions that came with no time count as punctual: {counts}. For one "
-            f"that was late, give `handed_in` under [students.ID.CHAPTER] in {paths.POLICY}."
-        )
+def _remarks(outcome: Outcome, case: Case) -> Iterator[str]:
+    history, receipt = case.history, case.receipt
+    best = max((score for work, score in history.scores.items() if work != history.work), default=0)
+    is_whole = outcome.is_marked and not any(each.earlier for each in outcome.exercises)
+    if outcome.score is not None and is_whole and best > outcome.score + 1e-9:
+        yield f"A new version lowered the mark from {best:g} to {outcome.score:g}."
+    if receipt.by_own_name:
+        yield f"The sender is not on the roster, but the file names this student: {receipt.file}."

@@ -12,12 +12,18 @@ from nbgrader import api
 
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
+from course_tools.classroom.history import Histories, History, read_collection
 from course_tools.classroom.ledger import Ledger
 from course_tools.classroom.receipts import read_receipt
 from course_tools.grading.apply_policy import with_policy
+from course_tools.grading.doubts import Case, Doubts
+from course_tools.grading.judgements import awaited_mark
+from course_tools.grading.try_source import source_failures
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome, verdict_of
 from course_tools.policy import Policy
 from course_tools.policy.lateness import Deadline, points
+from course_tools.students.index import Index
+from course_tools.students.roster import read_students
 from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
 
 _LONGEST_EXAMPLE = 2000
@@ -58,50 +64,67 @@ class _Entries:
 
 def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> Iterator[Outcome]:
     """One outcome for each student on the roster."""
-    failures = Ledger(room.root, "failures")
+    failures, roster = Ledger(room.root, "failures"), {s.id: s for s in read_students(room.root)}
     submitted = set(room.students_who_submitted(chapter))
+    receipts = {id: read_receipt(room.root, id, chapter) for id in sorted({*roster, *submitted})}
+    listed = Index(student for student in roster.values() if student.listed)
+    newcomers = {
+        id: receipt
+        for id, receipt in receipts.items()
+        if listed.students and id not in listed.students and (id in submitted or receipt.problem)
+    }
+    failed_by_source = source_failures(room, chapter) if submitted else {}
     with room.gradebook() as gradebook:
-        assignment = gradebook.find_assignment(chapter)
-        entries, deadline = (
-            _Entries(gradebook, assignment),
+        assignment, store = gradebook.find_assignment(chapter), Histories(gradebook, chapter)
+        entries, histories = _Entries(gradebook, assignment), defaultdict(History, store.all())
+        deadline, collection = (
             Deadline(assignment, policy, room.config),
+            read_collection(gradebook, chapter),
         )
-        for student in sorted(gradebook.students, key=lambda student: student.id):
+        # Work with no receipt came through the exchange, or was put into submitted/ by hand.
+        times = [histories[id].arrival.graded for id in submitted if not receipts[id].file]
+        collection.until = max([collection.until, *filter(None, times)])
+        doubts = Doubts(deadline, collection, failed_by_source, listed, newcomers)
+        for id, student in sorted(roster.items()):
             names = student.first_name or "", student.last_name or ""
-            outcome = Outcome(student.id, chapter, "missing", None, assignment.max_score, *names)
-            intake = read_receipt(room.root, student.id, chapter)
-            path = paths.autograded(room.root, student.id, chapter)
-            saved = entries.notebooks.get(student.id)
-            failure = failures.get(chapter, student.id)
-            if student.id not in submitted:
-                outcome = replace(outcome, status="ungradable") if intake.problem else outcome
+            outcome = Outcome(id, chapter, "missing", None, assignment.max_score, *names)
+            path, saved = paths.autograded(room.root, id, chapter), entries.notebooks.get(id)
+            failure, history = failures.get(chapter, id), histories[id].model_copy(deep=True)
+            if id not in submitted:
+                outcome = replace(outcome, status="ungradable") if receipts[id].problem else outcome
             elif saved and not failure and (graded := graded_notebook(path)):
-                outcome = _graded(replace(outcome, notebook=path), graded, entries, room)
-                deadline.set_penalty(saved, outcome.score or 0)
+                outcome = _graded(replace(outcome, notebook=path), graded, entries, history, room)
+                deadline.set_penalty(saved, outcome.score or 0, history.arrival)
                 outcome = replace(outcome, late_penalty=saved.late_submission_penalty or 0.0)
             else:
                 note = failure or "Not graded yet. Run `nncourse grade` on this chapter."
                 outcome = replace(outcome, status="ungradable", note=note)
-            yield with_policy(outcome, deadline, entries.submissions.get(student.id), intake)
+            yield with_policy(
+                Case(student, outcome, entries.submissions.get(id), receipts[id], history), doubts
+            )
+            if history != histories[id]:
+                store.set(id, history)
         gradebook.db.commit()
 
 
 def _graded(
-    outcome: Outcome, notebook: Mapping[str, Any], entries: _Entries, room: Classroom
+    outcome: Outcome,
+    notebook: Mapping[str, Any],
+    entries: _Entries,
+    history: History,
+    room: Classroom,
 ) -> Outcome:
     """With the score before any penalty."""
     saved, run = entries.notebooks[outcome.student_id], notebook["metadata"]["nncourse"]
     grades, comments = entries.grades[saved.id], entries.comments[saved.id]
     notes = [*run["notes"], *_file_notes(room, outcome)]
-    if unmarked := [name for name, grade in grades.items() if points(grade) is None]:
-        notes.append(f"Not marked yet: {', '.join(sorted(unmarked))}.")
     return replace(
         outcome,
         status="flagged" if run["flagged"] else "graded",
         score=sum(points(grade) or 0.0 for grade in grades.values()),
         note=" ".join(notes),
         language=run["lang"],
-        exercises=tuple(_exercises(_marked_cells(notebook), grades, comments)),
+        exercises=tuple(_exercises(_marked_cells(notebook), grades, comments, history)),
     )
 
 
@@ -113,7 +136,10 @@ def _marked_cells(notebook: Mapping[str, Any]) -> Iterator[NotebookNode]:
 
 
 def _exercises(
-    cells: Iterator[NotebookNode], grades: Mapping[str, api.Grade], comments: Mapping[str, str]
+    cells: Iterator[NotebookNode],
+    grades: Mapping[str, api.Grade],
+    comments: Mapping[str, str],
+    history: History,
 ) -> Iterator[ExerciseOutcome]:
     unshown: list[str] = []  # The formgrader takes comments on answers, and scores on tests.
     answers: dict[str, str] = {}
@@ -138,6 +164,9 @@ def _exercises(
                 extra_credit=grade.extra_credit or 0.0,
                 is_blank=role(cell) == "answer" and grade.auto_score == 0,
                 is_absent=our_metadata(cell).get("absent", False),
+                was_deleted=our_metadata(cell).get("deleted", False),
+                lacked=our_metadata(cell).get("lacked", ""),
+                earlier=awaited_mark(history, label, grade),
                 is_beside="beside" in our_metadata(cell),
                 answer=answers.get(exercise_name(label), "") if has_failed else "",
             )

@@ -8,9 +8,10 @@ from nbgrader.exchange.default import ExchangeReleaseAssignment
 from course_tools.atomic import write_whole
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
+from course_tools.classroom.lock import class_lock
 from course_tools.errors import CourseError
 from course_tools.grading.try_source import source_warnings
-from course_tools.releasing.handout import chapter_files, library_files
+from course_tools.releasing.handout import chapter_files, library_files, what_else_goes_out
 from course_tools.releasing.release import refresh_release
 
 
@@ -23,11 +24,15 @@ class ReleaseAssignment(ExchangeReleaseAssignment):
         self.files: list[tuple[str, bytes]] = []
         if chapter in room.chapters():
             try:
-                refresh_release(room, chapter)
+                with class_lock(room.root):
+                    refresh_release(room, chapter)
                 self.files = [*library_files(), *chapter_files(room, chapter)]
             except CourseError as error:
                 self.fail(str(error))
-            for warning in source_warnings(room, [chapter]):
+            for warning in [
+                *what_else_goes_out(room, [chapter]),
+                *source_warnings(room, [chapter]),
+            ]:
                 self.log.warning("%s", warning)
             if _is_open_to_all(paths.source(room.root, chapter)):
                 self.log.warning(

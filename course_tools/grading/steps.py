@@ -7,25 +7,31 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
-from nbgrader import utils
 from nbgrader.preprocessors import ClearHiddenTests, Execute, NbGraderPreprocessor
 from traitlets import Float, Integer
 
 from course_tools.classroom import contents
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.gradebook import shared_gradebook
+from course_tools.classroom.history import Histories
 from course_tools.classroom.ledger import Ledger
 from course_tools.errors import CourseError
 from course_tools.execution import sandbox
 from course_tools.execution.kernel import hidden_part
 from course_tools.execution.kernel.limits import Limits
 from course_tools.execution.runner import run_notebook
+from course_tools.grading.consent import require_sandbox_or_consent
+from course_tools.grading.judgements import follow_the_work
+from course_tools.marks.entries import Entries
 from course_tools.marks.outcomes import verdict_of
 from course_tools.policy import read_policy
 from course_tools.policy.lateness import Deadline, points
+from course_tools.releasing.leaks import is_a_copy_of_the_source
 from course_tools.submission.cells import grade_id, our_metadata, role
 from course_tools.submission.reading import read_notebook
 from course_tools.submission.rebuild import rebuild
+from course_tools.submission.stamps import has_its_checksum
+from course_tools.submission.versions import digest_of
 
 Resources = dict[str, Any]
 Step = tuple[NotebookNode, Resources]
@@ -34,11 +40,15 @@ Step = tuple[NotebookNode, Resources]
 class TolerantExporter(NotebookExporter):
     """Reads a notebook however it was saved or named, and passes on only its text."""
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        converter: Any = self.parent
+        # Now, since nbgrader deletes the earlier results before it reads a notebook.
+        require_sandbox_or_consent(Classroom.configured(converter.coursedir.root, self.config).root)
+
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: Resources, **options: Any
     ) -> tuple[str, Resources]:
-        converter: Any = self.parent
-        Classroom.configured(converter.coursedir.root, self.config)  # migrates an older class
         expected = Path(filename)
         path = contents.find_notebook(expected)
         if not expected.is_relative_to(_folder(self, "autograded", resources)):
@@ -66,7 +76,10 @@ class Rebuild(NbGraderPreprocessor):
         with shared_gradebook(names["db_url"]) as gradebook:
             saved = gradebook.find_notebook(names["notebook"], names["assignment"]).source_cells
             whole = {cell.name: self._with_usual_markers(cell.source or "") for cell in saved}
-        return rebuild(nb, whole, resources.pop("submission").notebook), resources
+        submission = resources.pop("submission").notebook
+        rebuilt = rebuild(nb, whole, submission)
+        our_metadata(rebuilt)["file"] = digest_of(submission)
+        return rebuilt, resources
 
     def _with_usual_markers(self, source: str) -> str:
         """The kernel knows no others."""
@@ -96,7 +109,7 @@ class ContainedExecute(Execute):
         files = theirs | {
             name: path
             for name, path in ours.items()
-            if path.suffix != ".ipynb" and not (name in theirs and str(name) in editable)
+            if not (is_a_copy_of_the_source(path) or name in theirs and str(name) in editable)
         }
         run_notebook(nb, self.limits, files, private=[Path(converter.coursedir.root)])
         our_metadata(nb)["fingerprint"] = resources.get("fingerprint")
@@ -104,7 +117,7 @@ class ContainedExecute(Execute):
 
 
 class SaveScores(NbGraderPreprocessor):
-    """Saves automatic scores and the late penalty in one transaction. Manual marks stay."""
+    """Saves automatic scores and the late penalty in one transaction."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> Step:
         names = resources["nbgrader"]
@@ -115,21 +128,21 @@ class SaveScores(NbGraderPreprocessor):
             saved = gradebook.find_submission_notebook(
                 names["notebook"], names["assignment"], names["student"]
             )
-            known = [*saved.notebook.grade_cells, *saved.notebook.solution_cells]
-            if not {cell.name for cell in known} <= cells.keys():
+            entries, histories = Entries(saved), Histories(gradebook, names["assignment"])
+            if not {*entries.grades, *entries.comments} <= cells.keys():
                 raise CourseError("The release and the gradebook differ. Run `nncourse init`.")
-            by_row = {cell.id: cells[cell.name] for cell in known}
-            grades, comments = saved.grades, saved.comments
-            for grade in grades:
-                if cell := by_row.get(grade.cell_id):
-                    grade.auto_score = _score(cell)
-                    grade.needs_manual_grade = grade.auto_score is grade.manual_score is None
-            for comment in comments:
-                if cell := by_row.get(comment.cell_id):
-                    comment.auto_comment = "No response." if _is_blank(cell) else None
+            for name, grade in entries.grades.items():
+                grade.auto_score = _score(cells[name])
+            for name, comment in entries.comments.items():
+                comment.auto_comment = "No response." if _is_blank(cells[name]) else None
+            history = histories.get(names["student"])
+            follow_the_work(history, entries, nb, our_metadata(nb)["file"])
             saved.flagged = saved.flagged or our_metadata(nb)["flagged"]
+            score = sum(points(grade) or 0 for grade in entries.grades.values())
             deadline = Deadline(saved.assignment.assignment, policy, self.config)
-            deadline.set_penalty(saved, sum(points(grade) or 0 for grade in grades))
+            deadline.set_penalty(saved, score, history.arrival)
+            history.scores[history.work] = score - (saved.late_submission_penalty or 0)
+            histories.set(names["student"], history)
             gradebook.db.commit()
         Ledger(room.root, "failures").set(names["assignment"], names["student"], to=None)
         return nb, resources
@@ -138,12 +151,15 @@ class SaveScores(NbGraderPreprocessor):
 def _score(cell: NotebookNode) -> float | None:
     if role(cell) == "test":
         return float(cell.metadata.nbgrader.points) if verdict_of(cell).passed else 0.0
-    return 0.0 if role(cell) == "answer" and _is_blank(cell) else None
+    return 0.0 if _is_blank(cell) else None
 
 
 def _is_blank(answer: NotebookNode) -> bool:
-    untouched = answer.metadata.nbgrader.checksum == utils.compute_checksum(answer)
-    return untouched and not our_metadata(answer).get("beside")
+    return (
+        role(answer) == "answer"
+        and has_its_checksum(answer)
+        and not our_metadata(answer).get("beside")
+    )
 
 
 def _folder(exporter: Any, step: str, resources: Resources) -> Path:

@@ -1,7 +1,7 @@
 """Run a changed chapter's own solution: a test that it fails would fail the right answers too."""
 
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from textwrap import indent
 
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
@@ -17,19 +17,30 @@ from course_tools.submission.reading import read_notebook
 
 
 def source_warnings(room: Classroom, chapters: Sequence[str]) -> list[str]:
-    """A source is run once, and its warnings are repeated until it changes."""
-    trials = {chapter: SourceTrial(room, chapter) for chapter in chapters}
-    changed = [chapter for chapter, trial in trials.items() if trial.warnings() is None]
-    problems = []
-    for chapter in with_progress(changed, "Trying your source", len(changed)):
+    changed = [chapter for chapter in chapters if SourceTrial(room, chapter).failures() is None]
+    bar = with_progress(changed, "Trying your source", len(changed))
+    tried = {chapter: source_failures(room, chapter) for chapter in bar}
+    return [
+        f"WARNING: {chapter}: the source's own solution fails {test}.\n{indent(why, '    ')}"
+        if test
+        else f"WARNING: {chapter}: {why}"
+        for chapter in chapters
+        for test, why in (tried.get(chapter) or source_failures(room, chapter)).items()
+    ]
+
+
+def source_failures(room: Classroom, chapter: str) -> dict[str, str]:
+    """The message of each test that fails. A source is run once, and again when it changes."""
+    trial = SourceTrial(room, chapter)
+    if (failures := trial.failures()) is None:
         try:
-            trials[chapter].remember("\n".join(_failures(room, chapter)))
+            trial.remember(failures := _failures(room, chapter))
         except CourseError as error:  # The cause may lie in the machine, so it is tried again.
-            problems.append(f"WARNING: {chapter}: its source cannot be run. {error}")
-    return [*problems, *filter(None, (trial.warnings() for trial in trials.values()))]
+            return {"": f"Its source cannot be run. {error}"}
+    return failures
 
 
-def _failures(room: Classroom, chapter: str) -> Iterator[str]:
+def _failures(room: Classroom, chapter: str) -> dict[str, str]:
     path = paths.source(room.root, chapter)
     notebook = migrated(read_notebook(path))
     for number, cell in enumerate(notebook.cells):
@@ -37,7 +48,5 @@ def _failures(room: Classroom, chapter: str) -> Iterator[str]:
     if tests := [cell for cell in notebook.cells if role(cell) == "test"]:
         limits = ContainedExecute(config=room.config).limits
         run_notebook(notebook, limits, contents.support_files(path.parent), private=[room.root])
-    for test in tests:
-        if not (verdict := verdict_of(test)).passed:
-            yield f"WARNING: {chapter}: the source's own solution fails {grade_id(test)}."
-            yield textwrap.indent(verdict.message, "    ")
+    verdicts = {grade_id(test) or "": verdict_of(test) for test in tests}
+    return {name: verdict.message for name, verdict in verdicts.items() if not verdict.passed}

@@ -3,23 +3,22 @@
 import compileall
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom, check_locale
+from course_tools.classroom.history import now
 from course_tools.classroom.ledger import Ledger
 from course_tools.execution import sandbox
 from course_tools.execution.workers import run_all
-from course_tools.grading.apply_policy import policy_warnings
 from course_tools.grading.autograde import Job, autograde, explain_ungraded
+from course_tools.grading.consent import require_sandbox_or_consent
 from course_tools.grading.read_outcomes import graded_notebook, outcomes_of
 from course_tools.grading.steps import ContainedExecute
-from course_tools.grading.warnings import with_warnings
+from course_tools.marks.holds import held_lines
 from course_tools.marks.outcomes import Outcome
 from course_tools.policy import Policy, read_policy
-from course_tools.policy.gradebook_dates import copy_dates
-from course_tools.policy.rules import now
 from course_tools.progress import with_progress
 from course_tools.releasing.release import refresh_release
 from course_tools.students.roster import Student, add_students
@@ -32,17 +31,24 @@ class Summary:
     unchanged: int
     problems: list[str]
 
+    def read_again(self, room: Classroom) -> "Summary":
+        """Once something has been learnt that needs no notebook to be run."""
+        policy, chapters = read_policy(room), dict.fromkeys(o.assignment for o in self.outcomes)
+        return replace(self, outcomes=[o for c in chapters for o in outcomes_of(room, c, policy)])
+
     def lines(self, class_dir: Path) -> list[str]:
         """For the instructor's terminal."""
         if not self.outcomes:
             return ["Nothing to grade. Use --from, or fill submitted/<student>/<chapter>/."]
         counts = Counter(outcome.status for outcome in self.outcomes)
+        remarks = [
+            f"{o.student_id}, {o.assignment}: {remark}"
+            for o in sorted(self.outcomes, key=lambda o: (o.assignment, o.student_id))
+            for remark in ([f"Flagged. {o.note}"] if o.status == "flagged" else o.remarks)
+        ]
         return [
-            *(
-                f"{o.status.capitalize()}: {o.student_id}, {o.assignment}: {o.note}"
-                for o in sorted(self.outcomes, key=lambda o: (o.assignment, o.student_id))
-                if o.status in ("flagged", "ungradable")
-            ),
+            *remarks,
+            *held_lines(self.outcomes),
             f"Ran {self.ran} submission(s); {self.unchanged} had not changed.",
             ", ".join(f"{count} {status}" for status, count in counts.most_common()) + ".",
             f"See grades.csv, report.html and feedback/ in {class_dir}",
@@ -53,13 +59,13 @@ class Summary:
 def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     """Grade the named chapters, or all. The outcomes always cover the whole class."""
     policy = read_policy(room)
-    copy_dates(room, policy)
     begun = _chapters_under_way(room, chapters, policy)
     for chapter in chapters or begun:
         refresh_release(room, chapter)
     strangers = _enrol(room, begun)
     every_job = [job for job in jobs_of(room, chapters or begun) if job.student not in strangers]
-    jobs = _unfinished(room, every_job)
+    if jobs := _unfinished(room, every_job):
+        require_sandbox_or_consent(room.root)
 
     # The sandbox is read-only, so every kernel would otherwise compile these anew.
     for package in (sandbox.COURSE_LIB, sandbox.KERNEL):
@@ -71,14 +77,14 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     for job, failure in with_progress(finished, "Grading", len(jobs)):
         failures.set(job.chapter, job.student, to=failure or None)
 
-    copy_dates(room, policy)  # for the submissions that are new
     with room.gradebook() as gradebook:
         known = [each.name for each in gradebook.assignments if each.name in begun]
     outcomes = [outcome for chapter in known for outcome in outcomes_of(room, chapter, policy)]
     explain_ungraded(room, outcomes)
     problems = [f"{student} is not on the roster, and was not graded." for student in strangers]
-    outcomes, warnings = with_warnings(room, outcomes)
-    problems += [*warnings, *policy_warnings(outcomes, policy)]
+    if "[" in str(room.root):
+        problems.append(f"The formgrader lists nothing while there is a [ in {room.root}.")
+    problems += [f"Warning: {warning}" for warning in policy.warnings]
     return Summary(outcomes, len(jobs), len(every_job) - len(jobs), problems)
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from course_tools.errors import CourseError
-from course_tools.intake.claim import Claim
-from course_tools.intake.directory import Directory, is_about_work
-from course_tools.students.roster import Student
-from course_tools.students.spelling import as_id, check_id, first_and_last, letters
+from course_tools.intake.mentions import Directory, is_about_work
+from course_tools.platforms.claim import Claim
+from course_tools.spelling import as_id, first_and_last, letters
+from course_tools.students.roster import Student, check_id
 
 
 class Ambiguous(CourseError):
@@ -43,7 +43,7 @@ class Roster:
     def support(self, claim: Claim) -> int:
         """How far the roster bears out one reading of a platform's name."""
         numbered = _by_number(claim, self.everyone)
-        named = self.everyone.named(claim.name) + self.listed.find("group", letters(claim.name))
+        named = self.everyone.named(claim.name) + self.listed.find(claim.name, "group")
         # A short number in a group's name may well be somebody's user id too.
         by_number = 2 if len(claim.number) >= 3 else 1
         return by_number * bool(numbered) + 2 * bool(named)
@@ -101,7 +101,7 @@ class Roster:
             id, name = with_number if numbered or claim.anonymous else id, claim.name
         elif claim.kind == "id":
             id, name = claim.number, _person(claim.name)
-        if taken := self.everyone.find("id", id.casefold()):
+        if taken := self.everyone.find(id, "id"):
             raise Ambiguous("Its name is like the id {}, but the student's details differ.", taken)
         check_id(id)
         return Student(id, *first_and_last(name), lms_user_id=user, listed=False)
@@ -109,13 +109,13 @@ class Roster:
     def _group(self, claim: Claim) -> Owners | None:
         """Only a platform is believed: a folder called `Section A` is nobody's joint work."""
         name = claim.name.partition(" - ")[0]  # Brightspace adds the member who sent it.
-        members = self.listed.find("group", letters(name)) if claim.platform else []
+        members = self.listed.find(name, "group") if claim.platform else []
         spellings = {g for s in members for g in s.groups if letters(g) == letters(name)}
         if not members:
             return None
         if len(spellings) > 1 or self.listed.named(name):
             raise Ambiguous("Its name fits more than one group or student: see {}.", members)
-        sender = self.listed.find("lms", claim.number) if claim.kind == "canvas" else []
+        sender = self.listed.find(claim.number, "lms") if claim.kind == "canvas" else []
         if sender and sender[0] not in members:
             raise Ambiguous("Its sender is not in that group on the roster: {}.", members + sender)
         return Owners(members, group=spellings.pop())
@@ -138,7 +138,7 @@ class Roster:
             return [s for s in named if not any(re.search(r"\d{5}", id) for id in _ids(s))]
         named = self._called(claim.name, people)
         if claim.kind == "canvas":
-            named = people.find("last first", letters(claim.name)) or named
+            named = people.find(claim.name, "last first") or named
         if claim.kind == "moodle":
             named = [s for s in named if not re.fullmatch(_numbered(claim.name), s.id)]
         if claim.kind != "blackboard":  # A user name is exact.
@@ -158,12 +158,12 @@ def _by_number(claim: Claim, people: Directory) -> list[Student]:
         return []
     if claim.kind in ("id", "blackboard"):
         by_id = people.with_id(claim.number) or people.with_id(as_id(claim.number))
-        return by_id or people.find("lms", claim.number)
+        return by_id or people.find(claim.number, "lms")
     made = as_id(f"{claim.name}_{claim.number}")
-    added_before = [student for student in people.with_id(made) if student.id == made]
+    added_before = [s for s in people.with_id(made) if made in (s.id, *s.other_ids)]
     if claim.anonymous:
         return added_before or people.with_id(f"{claim.kind}:{claim.number}")
-    named, numbered = people.named(claim.name), people.find("lms", claim.number)
+    named, numbered = people.named(claim.name), people.find(claim.number, "lms")
     agreeing = [student for student in numbered if student in named]
     if claim.kind == "moodle":
         # The number is not a user id, so it only ever chooses among people of that name.

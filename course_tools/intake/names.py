@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from course_tools.intake.claim import Claim
 from course_tools.intake.files import File, Parts
 from course_tools.intake.identify import Roster
-from course_tools.intake.platforms import Platforms, is_surely_canvas
+from course_tools.platforms import name_reader
+from course_tools.platforms.canvas import is_surely_canvas
+from course_tools.platforms.claim import Claim
 
 _NUMBER = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]{0,2}\d{5,}[A-Za-z]?(?![A-Za-z0-9])")
 _EXTENSION = re.compile(
@@ -24,7 +25,7 @@ class Names:
 
     def __init__(self, files: Sequence[File], chapters: Collection[str], roster: Roster) -> None:
         self.chapters, self.roster = chapters, roster
-        self.platforms = Platforms({part for file in files for part in file.parts})
+        self.readings = name_reader({part for file in files for part in file.parts})
         self.wrapper = self._wrapper([self._path(f.parts) for f in files if not f.is_other])
 
     def claims(self, file: File) -> list[Claim]:
@@ -75,7 +76,7 @@ class Names:
     def _platform(self, part: str, outermost: bool) -> Claim | None:
         readings = [
             claim
-            for claim in self.platforms.readings(part)
+            for claim in self.readings(part)
             if claim.kind != "canvas" or self._is_canvas(claim, outermost)
         ]
         return max(readings, key=self.roster.support, default=None)

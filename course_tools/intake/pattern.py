@@ -4,9 +4,9 @@ import re
 from datetime import UTC
 
 from course_tools.errors import CourseError
-from course_tools.intake.claim import Claim
 from course_tools.intake.files import File
-from course_tools.intake.times import numeric_time
+from course_tools.platforms.claim import Claim
+from course_tools.platforms.times import numeric_time
 
 _PATTERN_GROUPS = {"student_id", "first_name", "last_name", "late", "timestamp"}
 

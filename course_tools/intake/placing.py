@@ -1,7 +1,5 @@
 """Choose among one student's files for one chapter, and put the choice into `submitted/`."""
 
-import hashlib
-import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,10 +19,12 @@ from course_tools.classroom.receipts import (
 )
 from course_tools.errors import CourseError
 from course_tools.intake.answers import has_answers
-from course_tools.intake.claim import Claim
 from course_tools.intake.report import Entry, Fate
-from course_tools.intake.timestamps import in_utc, write_timestamp
+from course_tools.intake.timestamps import write_timestamp
+from course_tools.platforms.claim import Claim
+from course_tools.policy.values import in_utc
 from course_tools.submission.reading import read_notebook
+from course_tools.submission.versions import digest_of
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,15 @@ class Delivery:
     zone: tzinfo  # of the times in its names
 
 
-def digest_of(notebook: NotebookNode) -> str:
-    """Equal for notebooks that differ only in outputs, metadata and empty cells."""
-    cells = [(cell.cell_type, cell.source.strip()) for cell in notebook.cells]
-    return hashlib.sha256(json.dumps([c for c in cells if c[1]]).encode()).hexdigest()
+def keep_earlier(class_dir: Path, student: str, chapter: str, folder: Path | None = None) -> str:
+    """Move the whole folder aside: its timestamp belongs to the earlier notebook."""
+    receipt = paths.receipt(class_dir, student, chapter)
+    kept = next(
+        place for n in count(1) if not (place := receipt.with_name(f"earlier-{n}")).exists()
+    )
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(folder or paths.submitted(class_dir, student, chapter).parent, kept)
+    return kept.relative_to(class_dir).as_posix()
 
 
 class Slot:
@@ -78,7 +83,12 @@ class Slot:
         return [replace(self._entry(chosen, fate, cause), is_notable=is_notable), *passed_over]
 
     def complain(self, problem: str) -> None:
-        self.receipt.problem = problem
+        if problem != self.receipt.problem:
+            current = self._current()
+            self.receipt.problem, self.receipt.stand_in = (
+                problem,
+                digest_of(current) if current else "",
+            )
         write_receipt(*self.key, self.receipt)
 
     def _take(
@@ -101,7 +111,7 @@ class Slot:
                 return "skipped", "It is older than the notebook in submitted/."
             if is_newer is None and self._was_taken_from_here(version):
                 return "unchanged", "An earlier run took it. The notebook in submitted/ is newer."
-        kept = self._keep_earlier() if exists else ""
+        kept = keep_earlier(*self.key) if exists else ""
         self.receipt.late, self.receipt.problem, self.receipt.timestamp = version.claim.late, "", ""
         self._note_arrival(version, since)
         # The notebook comes whole, before the receipt calls it seen: a killed run can be repeated.
@@ -183,14 +193,6 @@ class Slot:
 
     def _time(self, version: Version) -> datetime | None:
         return version.claim.time and in_utc(version.claim.time, self.delivery.zone)
-
-    def _keep_earlier(self) -> str:
-        """Move the whole folder aside: its timestamp belongs to the earlier notebook."""
-        folders = (paths.receipt(*self.key).with_name(f"earlier-{n}") for n in count(1))
-        kept = next(folder for folder in folders if not folder.exists())
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(self.notebook.parent, kept)
-        return kept.relative_to(self.key[0]).as_posix()
 
     def _current(self) -> NotebookNode | None:
         try:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from course_tools.classroom.receipts import read_receipt
 from course_tools.errors import CourseError
-from course_tools.intake.claim import Claim
 from course_tools.intake.files import File
 from course_tools.intake.identify import Ambiguous, Owners, Roster, with_namesakes
 from course_tools.intake.names import Names
 from course_tools.intake.pattern import pattern_claim
+from course_tools.platforms.claim import Claim
 from course_tools.students.roster import Student, may_add_students, read_students
 
 

@@ -6,24 +6,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course_tools import layout
 from course_tools.classroom import paths
+from course_tools.classroom.folder import Classroom
+from course_tools.classroom.history import Collection, note_collection, now
 from course_tools.errors import CourseError
 from course_tools.intake.answers import has_answers
 from course_tools.intake.files import File, list_files
 from course_tools.intake.identify import Ambiguous
 from course_tools.intake.pattern import compile_pattern
-from course_tools.intake.placing import Delivery, Slot, Version, digest_of
+from course_tools.intake.placing import Delivery, Slot, Version
 from course_tools.intake.report import Entry, IntakeReport
 from course_tools.intake.senders import Senders
-from course_tools.marks.earlier_versions import remember_saved_marks
 from course_tools.spreadsheet import write_csv
 from course_tools.students.roster import Student, add_students
 from course_tools.submission.reading import MAX_NOTEBOOK_BYTES, UnreadableNotebook, read_notebook
+from course_tools.submission.versions import digest_of
 from course_tools.submission.which_chapter import Exercises, chapter_of, exercises_of
 
 
@@ -62,9 +64,16 @@ def take_in(
         for file in files:
             sorter.sort(file)
         report = sorter.place(Delivery(_digest(files), zone))
+        sorter.note_collected(_downloaded(source))
     header = ["file", "fate", "cause", "student_id", "assignment"]
     write_csv(class_dir / paths.INTAKE_LIST, header, (astuple(e)[:5] for e in report.entries))
     return report
+
+
+def _downloaded(source: Path) -> datetime:
+    """A zip holds nothing that was handed in after it was saved. A folder does not show when."""
+    saved = datetime.fromtimestamp(source.stat().st_mtime, UTC).replace(tzinfo=None)
+    return min(saved, now()) if source.suffix.lower() == ".zip" else now()
 
 
 def _digest(files: Sequence[File]) -> str:
@@ -88,6 +97,7 @@ class _Sorter:
         self.versions: dict[tuple[str, str], list[Version]] = defaultdict(list)
         self.refused: list[tuple[str, Entry]] = []  # with a student who may have handed it in
         self.other_files: list[Entry] = []
+        self.unowned: dict[str, list[str]] = defaultdict(list)  # files, by chapter
         self.on_platform: set[str] = set()  # the students whose files a platform named
 
     def sort(self, file: File) -> None:
@@ -95,7 +105,7 @@ class _Sorter:
         try:
             claim, owners = self.senders.of(file, content.chapter)
         except CourseError as error:
-            self._without_student(file, content, error)
+            self._without_student(file, content, error, bool(version and version.is_work))
             return
         for student in owners.students:
             entry = replace(content, student=student.id)
@@ -132,13 +142,17 @@ class _Sorter:
         version = Version(file.name, file.path, digest_of(notebook), is_work)
         return Entry(file.name, "skipped", chapter=chapter), version
 
-    def _without_student(self, file: File, content: Entry, error: CourseError) -> None:
+    def _without_student(
+        self, file: File, content: Entry, error: CourseError, is_work: bool
+    ) -> None:
         entry = content
         if file.path:
             entry = replace(content, fate="ambiguous", cause=str(error))
         self.entries.append(replace(entry, chapter=""))
         if isinstance(error, Ambiguous) and not file.is_other:
             self.refused += [(student, entry) for student in error.students]
+        elif is_work and content.chapter in self.wanted:
+            self.unowned[content.chapter].append(file.name)
 
     def _refuse(self, entry: Entry) -> None:
         self.entries.append(entry)
@@ -162,7 +176,6 @@ class _Sorter:
         involved = {student for student, _ in [*self.versions, *complaints]}
         new = [student for student in self.senders.newcomers.values() if student.id in involved]
         add_students(self.class_dir, new)
-        remember_saved_marks(self.class_dir, self.versions)
         for (student, chapter), versions in self.versions.items():
             slot = Slot(self.class_dir, student, chapter, delivery)
             self.entries += slot.receive(versions, self.releases.get(chapter))
@@ -175,6 +188,14 @@ class _Sorter:
         if any(time and not time.tzinfo for time in times):
             report.clock = str(delivery.zone)
         return report
+
+    def note_collected(self, until: datetime) -> None:
+        """Last of all, so that nobody is called missing from a download that is half taken in."""
+        with Classroom.open(self.class_dir).gradebook() as gradebook:
+            for chapter in {chapter for _, chapter in self.versions} | set(self.unowned):
+                collection = Collection(until=until, unowned=self.unowned[chapter])
+                note_collection(gradebook, chapter, collection)
+            gradebook.db.commit()
 
     def _skip_bystanders(self) -> None:
         """A student who zips the whole course folder has not handed in next month's chapters."""

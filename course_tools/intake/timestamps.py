@@ -1,15 +1,12 @@
 """nbgrader's `timestamp.txt`, from times that a platform gives without a zone."""
 
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime, tzinfo
 from pathlib import Path
 
 from course_tools.atomic import write_whole
 from course_tools.classroom import paths
 from course_tools.classroom.receipts import read_receipt, write_receipt
-
-
-def in_utc(time: datetime, zone: tzinfo) -> datetime:
-    return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC)
+from course_tools.policy.values import in_utc
 
 
 def write_timestamp(path: Path, time: datetime, zone: tzinfo) -> str:

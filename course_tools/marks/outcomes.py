@@ -1,6 +1,5 @@
 """What grading found, as plain data for the spreadsheets, the feedback and the class report."""
 
-import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,10 +8,20 @@ from typing import Literal
 from nbformat import NotebookNode
 
 from course_lib.checks import Verdict
+from course_tools.classroom.history import Judgement
 from course_tools.policy.lateness import Lateness
+from course_tools.spelling import is_wide
 from course_tools.submission.cells import our_metadata
 
 Status = Literal["graded", "flagged", "ungradable", "missing", "excused"]
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Why a mark may not be sent, and the one step that settles it."""
+
+    reason: str
+    step: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,9 @@ class ExerciseOutcome:
     extra_credit: float = 0.0  # included in `score`
     is_blank: bool = False  # a written answer that was left as it came
     is_absent: bool = False  # The notebook that was handed in lacks this question.
+    was_deleted: bool = False  # It is absent, though the student's handout had it.
+    lacked: str = ""  # libraries that the grader lacks, if the test may have failed for that
+    earlier: Judgement | None = None  # a mark for another version, while this one has none
     is_beside: bool = False  # A written answer's cell has new text next to it.
     answer: str = ""  # the code of an answer that failed its test
 
@@ -52,8 +64,8 @@ class Outcome:
     exercises: tuple[ExerciseOutcome, ...] = ()
     due: datetime | None = None  # for this student, in UTC
     lateness: Lateness | None = None
-    # Why a penalty that may be owed is not known: the work is marked "late", or not marked at all.
-    untimed: Literal["", "late", "unknown"] = ""
+    holds: tuple[Hold, ...] = ()  # With none, the mark is settled.
+    remarks: tuple[str, ...] = ()  # worth printing, though they put nothing in doubt
 
     @property
     def is_marked(self) -> bool:
@@ -64,8 +76,7 @@ class Outcome:
     def full_name(self) -> str:
         """A name in Chinese characters has the family name first, and no space."""
         first, last = self.first_name, self.last_name
-        is_wide = all(unicodedata.east_asian_width(letter) == "W" for letter in first + last)
-        return last + first if is_wide else f"{first} {last}".strip()
+        return last + first if is_wide(first + last) else f"{first} {last}".strip()
 
 
 def verdict_of(test: NotebookNode) -> Verdict:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
 from nbgrader.api import Assignment, Grade, SubmittedAssignment, SubmittedNotebook
 from nbgrader.plugins import LateSubmissionPlugin
@@ -11,7 +11,9 @@ from traitlets import Float
 from traitlets.config import Config
 
 from course_tools.classroom.folder import QUIET
+from course_tools.classroom.history import Arrival
 from course_tools.policy import Policy
+from course_tools.policy.values import in_utc
 from course_tools.spreadsheet import number
 
 
@@ -34,6 +36,7 @@ class Lateness:
     timezone: tzinfo
     grace_minutes: float = 0
     percent_per_day: float | None = None
+    day: date | None = None  # if only the day of handing in is known
 
     @property
     def seconds_past_grace(self) -> float:
@@ -84,26 +87,34 @@ class Deadline:
         return self.policy.late.percent_per_day != 0
 
     def due(self, student: str, submission: SubmittedAssignment | None) -> datetime | None:
+        """An extension never leaves a student less time than the class has."""
+        if own := self.policy.of_student(student, self.chapter).due:
+            return max(own, self.class_due or own)
         extension = (submission and submission.extension) or timedelta()
-        own = self.policy.of_student(student, self.chapter).due
-        return own or (self.class_due and self.class_due + extension)
+        return self.class_due and self.class_due + extension
 
-    def handed_in(self, submission: SubmittedAssignment) -> datetime | None:
+    def handed_in(self, submission: SubmittedAssignment, arrival: Arrival) -> date | None:
         own = self.policy.of_student(submission.student_id, self.chapter).handed_in
-        return own or submission.timestamp
+        on_worksheet = arrival.on_worksheet and in_utc(arrival.on_worksheet, self.policy.timezone)
+        return own or submission.timestamp or on_worksheet
 
-    def lateness(self, submission: SubmittedAssignment) -> Lateness | None:
+    def lateness(self, submission: SubmittedAssignment, arrival: Arrival) -> Lateness | None:
         policy, student = self.policy, submission.student_id
-        due, time = self.due(student, submission), self.handed_in(submission)
-        if not due or not time or time <= due or policy.of_student(student, self.chapter).excused:
+        due, given = self.due(student, submission), self.handed_in(submission, arrival)
+        if not due or not given or policy.of_student(student, self.chapter).excused:
             return None
-        return Lateness(
-            due, time, policy.timezone, policy.late.grace_minutes, policy.late.percent_per_day
-        )
+        if isinstance(given, datetime):
+            time, day = given, None
+        else:  # Whole days are counted, so the due day itself is never late.
+            due_day = due.replace(tzinfo=UTC).astimezone(policy.timezone).date()
+            time, day = due + (given - due_day), given
+        rules = policy.late
+        late = Lateness(due, time, policy.timezone, rules.grace_minutes, rules.percent_per_day, day)
+        return late if time > due else None
 
-    def set_penalty(self, notebook: SubmittedNotebook, score: float) -> None:
+    def set_penalty(self, notebook: SubmittedNotebook, score: float, arrival: Arrival) -> None:
         """From today's dates and this score, with no need to run anything."""
         penalty, student = None, notebook.assignment.student_id
-        if (late := self.lateness(notebook.assignment)) and late.seconds_past_grace:
+        if (late := self.lateness(notebook.assignment, arrival)) and late.seconds_past_grace:
             penalty = self.plugin.late_submission_penalty(student, score, late.seconds_past_grace)
         notebook.late_submission_penalty = penalty and max(min(penalty, score), 0)

@@ -4,6 +4,7 @@ import re
 import tomllib
 from bisect import bisect_left
 from collections.abc import Collection
+from datetime import timedelta, timezone
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,11 @@ def read_policy(room: Classroom, check_students: bool = True) -> Policy:
 def _validated(content: dict[str, Any]) -> Policy:
     try:
         zone = Policy(**{k: v for k, v in content.items() if k == "timezone"}).timezone
-        return Policy.model_validate(content, context=zone)
+        policy = Policy.model_validate(content, context=zone)
+        if "timezone" not in content:
+            elsewhere = Policy.model_validate(content, context=timezone(timedelta(hours=1)))
+            policy._lacks_zone = policy != elsewhere
+        return policy
     except ValidationError as errors:
         error = errors.errors()[0]
     keys = list(map(str, error["loc"]))

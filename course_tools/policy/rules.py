@@ -1,7 +1,7 @@
 """What the policy says. Times are in UTC with no zone attached, as in nbgrader's gradebook."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
@@ -11,6 +11,7 @@ from course_tools.policy import values
 
 Zone = Annotated[tzinfo, PlainValidator(values.zone)]
 Moment = Annotated[datetime | None, PlainValidator(lambda v, info: values.moment(v, info.context))]
+Day = Annotated[date | None, PlainValidator(lambda v, info: values.moment_or_day(v, info.context))]
 Count = Annotated[float, Field(ge=0, multiple_of=1)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Amount = Annotated[float, Field(ge=0)]
@@ -37,7 +38,7 @@ class StudentRules(Table):
 
     due: Moment = None
     excused: bool = False
-    handed_in: Moment = None
+    handed_in: Day = None  # a datetime, or a date if no time is given
 
 
 class Policy(Table):
@@ -46,6 +47,7 @@ class Policy(Table):
     late: LateRules = LateRules()
     chapters: dict[str, ChapterRules] = {}
     students: dict[str, dict[str, StudentRules]] = {}
+    _lacks_zone: bool = False
 
     def of_chapter(self, chapter: str) -> ChapterRules:
         return self.chapters.get(chapter) or ChapterRules()
@@ -54,23 +56,17 @@ class Policy(Table):
         return self.students.get(student, {}).get(chapter) or StudentRules()
 
     @property
+    def lacks_zone(self) -> bool:
+        """A time has no offset, and the file does not say whose clock it is by."""
+        return self._lacks_zone
+
+    @property
     def warnings(self) -> Iterator[str]:
         """What is allowed, but may not be meant."""
-        own = [(s, c, rules) for s, table in self.students.items() for c, rules in table.items()]
-        times = [rules.due for rules in self.chapters.values()]
-        times += [rules.due or rules.handed_in for _, _, rules in own]
-        if any(times) and "timezone" not in self.model_fields_set:
+        if self.lacks_zone:
             yield f"{paths.POLICY} has no timezone, so a time with no offset is read as UTC."
         if 0 < (rate := self.late.percent_per_day or 0) < 1:
             yield f"percent_per_day is {rate:g}%. For a tenth of the marks, write 10."
-        for student, chapter, rules in own:
-            usual = self.of_chapter(chapter).due
-            if rules.due and usual and rules.due < usual:
-                yield f"{paths.POLICY} makes {chapter} due earlier for {student} than for the rest."
-
-
-def now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def shown(time: datetime, zone: tzinfo) -> str:

@@ -30,13 +30,23 @@ def zone(value: object) -> tzinfo:
 
 def moment(value: object, zone: tzinfo) -> datetime:
     """A date with no time means the end of that day."""
+    given = moment_or_day(value, zone)
+    if isinstance(given, datetime):
+        return given
+    return in_utc(datetime.combine(given, time(23, 59, 59)), zone)
+
+
+def moment_or_day(value: object, zone: tzinfo) -> date:
     try:
         if isinstance(value, str):
             value = (datetime if ":" in value else date).fromisoformat(value.strip())
-        if type(value) is date:
-            value = datetime.combine(value, time(23, 59, 59))
     except ValueError:
         raise ValueError(A_TIME) from None
-    if not isinstance(value, datetime) or not 1970 < value.year < 9999:
+    if not isinstance(value, date) or not 1970 < value.year < 9999:
         raise ValueError(A_TIME)
-    return value.replace(tzinfo=value.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+    return in_utc(value, zone) if isinstance(value, datetime) else value
+
+
+def in_utc(time: datetime, zone: tzinfo) -> datetime:
+    """`zone` is for a time that has none."""
+    return time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)

@@ -14,6 +14,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from course_tools import markup
 from course_tools.atomic import write_whole
+from course_tools.platforms.moodle import without_emoticons
 from course_tools.quizzes.quiz import Quiz
 from course_tools.quizzes.variants import LETTERS, Variant
 from course_tools.spreadsheet import Value, write_csv
@@ -47,6 +48,7 @@ _MOODLE_MARKDOWN.use(dollarmath_plugin, renderer=_tex_for_moodle, double_inline=
 _FILTERS = {
     "with_mathml": markup.prose,
     "with_tex": lambda text: Markup(_MOODLE_MARKDOWN.render(text)),
+    "without_emoticons": lambda html: without_emoticons(str(html)),
     "for_print": _for_print,
 }
 

@@ -1,5 +1,6 @@
 """A zip for students that works alone: notebooks, `course_lib`, and how to install the rest."""
 
+import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,9 +12,11 @@ from nbformat.v4 import writes
 import course_lib
 from course_lib.i18n import translator
 from course_tools import layout
+from course_tools.atomic import write_whole
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
 from course_tools.errors import CourseError
+from course_tools.releasing.leaks import Secrets
 from course_tools.releasing.release import refresh_release
 from course_tools.releasing.updater import updater_files
 from course_tools.submission.cells import our_metadata
@@ -48,9 +51,11 @@ def pack_handout(path: Path, chapters: Iterable[tuple[str, bytes]], lang: str) -
     for name, content in [*files, *updater_files(files, lang)]:
         if packed.setdefault(name, content) != content:
             raise CourseError(f"The handout would hold two files named {name}. Rename yours.")
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+    whole = io.BytesIO()
+    with zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in packed.items():
             archive.writestr(f"{path.stem}/{name}", content)
+    write_whole(path, whole.getvalue())
 
 
 def chapter_files(room: Classroom, chapter: str) -> Iterator[tuple[str, bytes]]:
@@ -58,10 +63,27 @@ def chapter_files(room: Classroom, chapter: str) -> Iterator[tuple[str, bytes]]:
     source, release = paths.source(room.root, chapter), paths.release(room.root, chapter)
     notebook = read_notebook(release)
     yield release.name, f"{writes(add_stamps(notebook))}\n".encode()
-    for name, path in contents.support_files(source.parent).items():
-        # An editor's backup of the source, such as `01.ipynb.bak`, holds the answers.
-        if ".ipynb" not in name.name.lower() and name.stem != chapter:
-            yield name.as_posix(), path.read_bytes()
+    files = files_beside(room, chapter)
+    secrets = Secrets(read_notebook(source), notebook)
+    for name, path in files.items():
+        if secret := secrets.found_in(path):
+            raise CourseError(
+                f"{path} holds {secret}, and would go to the students. Nothing was handed out. "
+                f"Move it out of {paths.SOURCE}/."
+            )
+        yield name.as_posix(), path.read_bytes()
+
+
+def files_beside(room: Classroom, chapter: str) -> dict[Path, Path]:
+    """Those that go out. An editor's backup of the source, such as `01.ipynb.bak`, stays behind."""
+    files = contents.support_files(paths.source(room.root, chapter).parent).items()
+    return {n: path for n, path in files if ".ipynb" not in n.name.lower() and n.stem != chapter}
+
+
+def what_else_goes_out(room: Classroom, chapters: Sequence[str]) -> Iterator[str]:
+    for chapter in chapters:
+        if names := [name.as_posix() for name in files_beside(room, chapter)]:
+            yield f"With {chapter}, students also get: {', '.join(names)}"
 
 
 def library_files() -> Iterator[tuple[str, bytes]]:

@@ -1,5 +1,6 @@
 """Make a class folder, and keep its `release/` and gradebook in step with its `source/`."""
 
+import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from course_tools import layout
 from course_tools.atomic import write_whole
 from course_tools.authoring.chapters import source_notebook
 from course_tools.classroom import contents, paths
-from course_tools.classroom.folder import QUIET, TEMPLATE, Classroom
+from course_tools.classroom.folder import QUIET, TEMPLATE, Classroom, check_path
 from course_tools.classroom.gradebook import GradebookError, check_gradebook
 from course_tools.classroom.ledger import Ledger
 from course_tools.classroom.migrate import write_format
@@ -22,10 +23,14 @@ from course_tools.submission.cells import our_metadata
 from course_tools.submission.reading import read_notebook
 
 
-def create_class(folder: Path, lang: str, chapters: Sequence[str] = ()) -> list[str]:
-    """Add whatever the folder lacks, and return the chapters that were added."""
+def check_place(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a folder for the class.")
+    check_path(folder.resolve(), is_new=not (folder / paths.CONFIG).exists())
+
+
+def create_class(folder: Path, lang: str, chapters: Sequence[str] = ()) -> list[str]:
+    """Add whatever the folder lacks, and return the chapters that were added."""
     if not (folder / paths.CONFIG).exists():
         if not paths.chapters(folder):
             write_format(folder)
@@ -40,7 +45,7 @@ def create_class(folder: Path, lang: str, chapters: Sequence[str] = ()) -> list[
     for chapter in added:
         text = nbformat.writes(source_notebook(chapter, lang)) + "\n"
         write_whole(paths.source(room.root, chapter), text)
-        SourceTrial(room, chapter).remember("")  # The course's own tests have run it.
+        SourceTrial(room, chapter).remember({})  # The course's own tests have run it.
     return added
 
 
@@ -48,15 +53,15 @@ class SourceTrial:
     """What came of running a chapter's source, as it is now, against its own tests."""
 
     def __init__(self, room: Classroom, chapter: str) -> None:
-        self._ledger = Ledger(room.root, "tried")
+        self._ledger = Ledger(room.root, "trials")
         self._key = chapter, contents.digest(paths.source(room.root, chapter).parent)[:16]
 
-    def warnings(self) -> str | None:
+    def failures(self) -> dict[str, str] | None:
         """None if it has not been run."""
-        return self._ledger.get(*self._key)
+        return json.loads(self._ledger.get(*self._key) or "null")
 
-    def remember(self, warnings: str) -> None:
-        self._ledger.set(*self._key, to=warnings)
+    def remember(self, failures: dict[str, str]) -> None:
+        self._ledger.set(*self._key, to=json.dumps(failures))
 
 
 def other_editions(room: Classroom, lang: str) -> list[str]:

@@ -146,6 +146,8 @@ def _notices(outcome: Outcome, _: Callable[[str], str]) -> list[str]:
         notices.append(("" if outcome.language == "zh" else " ").join(sentences))
     if not outcome.is_marked:
         notices.append(_("Some answers are not marked yet, so your score may rise."))
+    elif outcome.holds and outcome.score is not None:
+        notices.append(_("This score is not final yet."))
     return notices
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from course_tools.classroom.history import now
 from course_tools.marks.outcomes import Outcome
 from course_tools.results.term import TermMark
 from course_tools.spreadsheet import Value, write_csv
@@ -45,8 +46,8 @@ def write_grades_by_student(
 
 def _row(student: Student, outcomes: Sequence[Outcome], chapters: Sequence[str]) -> list[Value]:
     scores = {o.assignment: o.score for o in outcomes if o.score is not None}
-    # A total that left out an ungradable chapter would count it as 0.
-    has_total = scores and all(outcome.status != "ungradable" for outcome in outcomes)
+    expected = (o for o in outcomes if o.status != "missing" or not o.due or o.due < now())
+    has_total = scores and not any(outcome.holds for outcome in expected)
     return [
         student.id,
         student.lms_user_id,
@@ -66,6 +67,6 @@ def _term_cells(mark: TermMark) -> list[Value]:
 
 
 def _remark(outcome: Outcome) -> str:
-    if outcome.status != "graded":
-        return outcome.status
-    return "" if outcome.is_marked else "not fully marked"
+    if outcome.status == "graded":
+        return "held" if outcome.holds else ""
+    return outcome.status

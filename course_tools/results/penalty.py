@@ -35,7 +35,7 @@ def _dates(late: Lateness, _: Translate) -> str:
         due=shown(late.due, late.timezone),
         zone=late.timezone,
         delay=" ".join(unit.format(n=n) for unit, n in zip(units, late.delay) if n),
-        time=shown(late.handed_in, late.timezone),
+        time=late.day or shown(late.handed_in, late.timezone),
     )
 
 

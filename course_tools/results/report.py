@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
+from course_tools.marks.holds import held
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 from course_tools.results.mistakes import MistakeGroup, group_mistakes
 from course_tools.results.pages import write_page
@@ -91,16 +92,6 @@ def _summarise_exercise(results: Sequence[tuple[Outcome, ExerciseOutcome]]) -> E
     )
 
 
-def _unmarked(outcomes: Sequence[Outcome]) -> dict[tuple[str, str], list[str]]:
-    """The students who wait for a mark, by chapter and question."""
-    waiting = defaultdict(list)
-    for outcome in outcomes:
-        for exercise in outcome.exercises:
-            if exercise.score is None and outcome.status != "excused":
-                waiting[outcome.assignment, exercise.name].append(outcome.student_id)
-    return dict(sorted(waiting.items()))
-
-
 def write_report(path: Path, outcomes: Sequence[Outcome], term: Mapping[str, TermMark]) -> None:
     by_chapter = defaultdict(list)
     for outcome in outcomes:
@@ -121,10 +112,8 @@ def write_report(path: Path, outcomes: Sequence[Outcome], term: Mapping[str, Ter
         chapters=chapters,
         mistakes=sorted(mistakes, key=lambda each: -len(each[2].students))[:MISTAKES_OVERALL],
         mistakes_per_exercise=MISTAKES_PER_EXERCISE,
-        attention=[
-            o for o in outcomes if o.status in ("flagged", "ungradable") or o.untimed == "late"
-        ],
-        unmarked=_unmarked(outcomes),
+        held=held(outcomes),
+        flagged=[outcome for outcome in outcomes if outcome.status == "flagged"],
         term=glance(outcomes, term),
         mean=mean,
         median=median,

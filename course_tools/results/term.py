@@ -4,21 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from course_tools.classroom.history import now
 from course_tools.marks.outcomes import Outcome
 from course_tools.policy import Policy
-from course_tools.policy.rules import now
 
 
 @dataclass(frozen=True)
 class TermMark:
-    percent: float | None  # None while nothing is due, or a chapter that is due is ungradable
+    percent: float | None  # None while nothing is due, or a mark that counts is held
     due: tuple[Outcome, ...]  # all that count or were dropped, the earliest first
     dropped: tuple[str, ...]
     note: str
-
-    @property
-    def is_settled(self) -> bool:
-        return self.percent is not None and all(outcome.is_marked for outcome in self.due)
 
 
 def share(outcome: Outcome) -> float:
@@ -26,19 +22,26 @@ def share(outcome: Outcome) -> float:
     return (outcome.score or 0) / outcome.max_score
 
 
-def term_marks(outcomes: Sequence[Outcome], policy: Policy) -> dict[str, TermMark]:
+def term_marks(
+    outcomes: Sequence[Outcome], policy: Policy, chapters: Sequence[str]
+) -> dict[str, TermMark]:
+    """The policy decides what counts, and never who handed in. With no dates, all `chapters` do."""
     undated = {outcome.assignment for outcome in outcomes if not outcome.due}
-    # A class that keeps no dates at all counts every chapter that is under way.
     keeps_dates = any(rules.due for rules in policy.chapters.values()) or any(
         outcome.assignment not in undated for outcome in outcomes
     )
     by_student = defaultdict(list)
     for outcome in outcomes:
         by_student[outcome.student_id].append(outcome)
-    return {student: _mark(own, policy, keeps_dates) for student, own in by_student.items()}
+    awaited = [] if keeps_dates else [c for c in chapters if policy.of_chapter(c).weight]
+    return {
+        student: _mark(own, policy, keeps_dates, awaited) for student, own in by_student.items()
+    }
 
 
-def _mark(outcomes: Sequence[Outcome], policy: Policy, keeps_dates: bool) -> TermMark:
+def _mark(
+    outcomes: Sequence[Outcome], policy: Policy, keeps_dates: bool, awaited: Sequence[str]
+) -> TermMark:
     def weight(outcome: Outcome) -> float:
         return policy.of_chapter(outcome.assignment).weight
 
@@ -46,19 +49,18 @@ def _mark(outcomes: Sequence[Outcome], policy: Policy, keeps_dates: bool) -> Ter
     wanted = [o for o in outcomes if o.status != "excused" and o.max_score and weight(o)]
     due = [o for o in wanted if (o.due < today if o.due else not keeps_dates)]
     due.sort(key=lambda outcome: (outcome.due or today, outcome.assignment))
-    ungradable = [outcome for outcome in due if outcome.status == "ungradable"]
-    remarks = {
-        "No mark while ungradable": ungradable,
-        "Not fully marked, so it may rise": [o for o in due if not o.is_marked],
-        "Late with no time, so it may fall": [o for o in due if o.untimed == "late"],
-        "Not counted, with no due date": [o for o in wanted if keeps_dates and not o.due],
+    came = {outcome.assignment for outcome in outcomes if outcome.status != "missing"}
+    holding = {
+        "No mark while these are held": [outcome.assignment for outcome in due if outcome.holds],
+        "No chapter has a `due`, so all count, and there is no work for": [
+            c for c in awaited if c not in came
+        ],
     }
-    note = " ".join(
-        f"{remark}: {', '.join(outcome.assignment for outcome in about)}."
-        for remark, about in remarks.items()
-        if about
-    )
-    if ungradable or not due:
+    left_out = {
+        "Not counted, with no due date": [o.assignment for o in wanted if keeps_dates and not o.due]
+    }
+    note = " ".join(f"{why}: {', '.join(own)}." for why, own in (holding | left_out).items() if own)
+    if any(holding.values()) or not due:
         return TermMark(None, tuple(due), (), note or "Nothing is due yet.")
 
     # Of two equally low, dropping the heavier helps more. One chapter always stays.

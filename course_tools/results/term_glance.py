@@ -10,7 +10,7 @@ from course_tools.results.term import TermMark, share
 
 LOW_PERCENT = 60
 FALL_IN_POINTS = 25
-_SIGNS = {"missing": "–", "ungradable": "?", "excused": "ex"}
+_SIGNS = {"missing": "–", "ungradable": "", "excused": "ex"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Glance:
     chapters: list[str]
     lines: list[Line]  # the lowest term mark first
     median: float | None
+    is_begun: bool  # Something is due.
 
 
 def glance(outcomes: Sequence[Outcome], marks: Mapping[str, TermMark]) -> Glance:
@@ -50,7 +51,9 @@ def glance(outcomes: Sequence[Outcome], marks: Mapping[str, TermMark]) -> Glance
     ]
     lines.sort(key=lambda line: (line.percent is None, line.percent))
     percents = [line.percent for line in lines if line.percent is not None]
-    return Glance(chapters, lines, median(percents) if percents else None)
+    return Glance(
+        chapters, lines, median(percents) if percents else None, any(m.due for m in marks.values())
+    )
 
 
 def _cell(outcome: Outcome, mark: TermMark) -> Cell:
@@ -63,19 +66,19 @@ def _cell(outcome: Outcome, mark: TermMark) -> Cell:
         "soft": not is_due,
         "dropped": outcome.assignment in mark.dropped,
     }
-    text = _SIGNS.get(outcome.status, f"{percent:.0f}" + ("" if outcome.is_marked else "+"))
+    text = _SIGNS.get(outcome.status, f"{percent:.0f}") + ("?" if outcome.holds and is_due else "")
     return Cell(text, " ".join(style for style, applies in styles.items() if applies))
 
 
 def _is_known(outcome: Outcome) -> bool:
-    return outcome.status != "ungradable" and outcome.is_marked
+    return not outcome.holds
 
 
 def _worries(mark: TermMark) -> Iterator[str]:
     """Work that waits for the instructor is never held against the student."""
     known = [outcome for outcome in mark.due if _is_known(outcome)]
     percents = [100 * share(outcome) for outcome in known]
-    latest = mark.due[-3:]
+    latest = known[-3:]
     missed = sum(outcome.status == "missing" for outcome in latest)
     if missed >= 2:
         yield f"Missed {missed} of the last {len(latest)} chapters."
@@ -83,5 +86,5 @@ def _worries(mark: TermMark) -> Iterator[str]:
         yield "Missed the last chapter."
     elif len(known) >= 4 and mean(percents[:-2]) - mean(percents[-2:]) >= FALL_IN_POINTS:
         yield f"Fell from {mean(percents[:-2]):.0f}% to {mean(percents[-2:]):.0f}%."
-    if mark.is_settled and (mark.percent or 0) < LOW_PERCENT:
+    if mark.percent is not None and mark.percent < LOW_PERCENT:
         yield f"Below {LOW_PERCENT}%."

@@ -1,25 +1,28 @@
 """Read the students of a class list. One doubtful row refuses the whole list."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_tools.errors import CourseError
+from course_tools.platforms import canvas
+from course_tools.spelling import (
+    as_id,
+    first_and_last,
+    is_wide,
+    letters,
+    plain_id,
+    plain_text,
+    without_tags,
+)
 from course_tools.spreadsheet import Table, read_table
-from course_tools.students.headings import Columns, columns_of, is_canvas_export, known_headings
-from course_tools.students.roster import Student
-from course_tools.students.spelling import as_id, check_id, first_and_last, letters, without_tags
+from course_tools.students.headings import Columns, columns_of, known_headings
+from course_tools.students.roster import Student, check_id
 
 MAX_PROBLEMS = 10
-_NOTHING = {"-", "--", "—", "/", "n/a", "#n/a", "null", "nan", "none", "无"}
 _REMARK = re.compile(
     r"#\s|```|(total|count|exported|generated|note)\b|合计|总计|共\s*\d|备注|导出", re.I
 )
-_INVISIBLE = re.compile(
-    r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\u202a-\u202e\ufeff]"
-)
-_TEST_STUDENT = {"studentteststudent", "studenttest", "teststudent", "测试学生", "学生测试"}
 
 
 @dataclass
@@ -29,10 +32,14 @@ class ClassList:
     passed_over: list[str] = field(default_factory=list)
 
 
-def read_class_list(path: Path, encoding: str | None = None) -> ClassList:
-    # A line above the table, such as `Name: Class 2`, may hold one word that is a heading.
+def headed_table(path: Path, encoding: str | None) -> Table | None:
+    """A line above the table, such as `Name: Class 2`, may hold one word that is a heading."""
     table = read_table(path, lambda row: known_headings(row) > 1, encoding)
-    table = table or read_table(path, lambda row: known_headings(row) > 0, encoding)
+    return table or read_table(path, lambda row: known_headings(row) > 0, encoding)
+
+
+def read_class_list(path: Path, encoding: str | None = None) -> ClassList:
+    table = headed_table(path, encoding)
     try:
         if not table:
             raise CourseError(
@@ -45,7 +52,7 @@ def read_class_list(path: Path, encoding: str | None = None) -> ClassList:
 
 
 def _class_list(table: Table) -> ClassList:
-    columns = columns_of(table.header)
+    columns = columns_of(table.header, table.rows)
     if not any(columns[role] for role in ("id", "login", "lms", "email", "participant")):
         raise CourseError(
             f"no column holds an id or an e-mail address: {', '.join(filter(None, table.header))}. "
@@ -86,11 +93,11 @@ def _class_list(table: Table) -> ClassList:
 
 def _is_no_student(cells: list[str], table: Table, columns: Columns, is_first: bool) -> bool:
     filled = list(filter(None, cells))
-    if is_canvas_export(table.header):
-        # Rows such as "Points Possible" come first, and Canvas lists its own preview student.
-        name = letters("".join(cells[n] for r in ("name", "last", "first") for n in columns[r]))
-        has_sis_id = any(cells[n] for n in columns["id"])
-        if is_first and not cells[columns["lms"][0]] or name in _TEST_STUDENT and not has_sis_id:
+    if canvas.CanvasGradebook.fits(table.header, table.rows):
+        # Rows such as "Points Possible" come first.
+        name = "".join(cells[n] for role in ("name", "last", "first") for n in columns[role])
+        is_preview = canvas.is_test_student(name) and not any(cells[n] for n in columns["id"])
+        if is_first and not cells[columns["lms"][0]] or is_preview:
             return True
     is_remark = bool(_REMARK.match(filled[0])) and (len(filled) < 3 or filled[0][0] == "#")
     return cells == table.header or is_remark
@@ -98,7 +105,7 @@ def _is_no_student(cells: list[str], table: Table, columns: Columns, is_first: b
 
 def _student(cells: list[str], header: list[str], columns: Columns) -> Student:
     def values(role: str) -> list[str]:
-        return [text for n in columns[role] if (text := _text(cells[n]))]
+        return [text for n in columns[role] if (text := plain_text(cells[n]))]
 
     def value(role: str) -> str:
         return next(iter(values(role)), "")
@@ -129,28 +136,17 @@ def _student(cells: list[str], header: list[str], columns: Columns) -> Student:
     return Student(id, first, last, email or None, user or None, others, tuple(groups))
 
 
-def _text(cell: str) -> str:
-    text = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", cell)).split())
-    return "" if text.casefold() in _NOTHING else text
-
-
 def _name(text: str) -> str:
     """Chinese lists pad a name of two characters to the width of three."""
-    is_wide = all(unicodedata.east_asian_width(c) == "W" for c in text.replace(" ", ""))
-    return text.replace(" ", "") if is_wide else text
+    return text.replace(" ", "") if is_wide(text) else text
 
 
-def _id(text: str) -> str:
-    """Without what spreadsheets add to a number, or people add to keep it from being one."""
-    text = unicodedata.normalize("NFKC", text)
-    text = re.sub(r'^="(.*)"$', r"\1", text).lstrip("'#")
+def _id(cell: str) -> str:
+    text = plain_id(cell)
     if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+|\d[.,]\d+E\d+", text, re.IGNORECASE):
         raise CourseError(
             f"a spreadsheet has rounded the id {text}. Export it again, with ids as text"
         )
-    text = re.sub(r"^([\d,. ]+)[.,]0{1,2}$", r"\1", text)
-    if re.fullmatch(r"\d{1,3}([, ]\d{3})+|\d{1,3}(\.\d{3}){2,}", text):
-        return re.sub(r"\D", "", text)
     if " " in text and re.search(r"\d{5}", text):
         raise CourseError(f"{text!r} is more than an id")
     return text

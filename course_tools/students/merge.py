@@ -1,18 +1,17 @@
 """Work out how a class list changes the roster. Nobody is removed, and no id changes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from course_tools.errors import CourseError
+from course_tools.spelling import as_id
 from course_tools.students.class_list import ClassList
+from course_tools.students.index import Index, is_another_name
 from course_tools.students.roster import Student
-from course_tools.students.spelling import as_id, in_either_order, letters
 
 _DETAILS = ("first_name", "last_name", "email", "lms_user_id", "other_ids", "groups")
 _SHOWN = 20
-
-Key = tuple[str, str]
 
 
 @dataclass
@@ -20,6 +19,7 @@ class Merged:
     added: list[Student] = field(default_factory=list)
     changed: list[tuple[Student, Student]] = field(default_factory=list)
     unchanged: int = 0
+    joined: dict[str, str] = field(default_factory=dict)  # newcomers, and who each really is
     absent: list[Student] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
 
@@ -43,41 +43,43 @@ class Merged:
             more = f" and {len(self.absent) - _SHOWN} more" if len(self.absent) > _SHOWN else ""
             ids = ", ".join(student.id for student in self.absent[:_SHOWN])
             yield f"Not in this list, and kept: {ids}{more}."
-        kept = {name: student for student in self.absent for name in _names(student)}
+        kept = {name: student for student in self.absent for name in student.spellings}
         for student in self.added:
-            for other in {kept[name].id for name in _names(student) if name in kept}:
+            for other in {kept[name].id for name in student.spellings if name in kept}:
                 yield (
                     f"Check: {student.id} was added, and {other} has the same name. If they are "
-                    f"one person, run `nbgrader db student remove {student.id}` and give the list "
-                    f"a column `login` that holds {other}."
+                    f"one person, run `nncourse assign CLASS {student.id} {other}`."
                 )
 
 
-def merge(roster: Sequence[Student], listed: ClassList) -> Merged:
-    index: dict[Key, list[Student]] = defaultdict(list)
-    for student in roster:
-        for key in _keys(student) | _name_keys(student):
-            index[key].append(student)
-    namesakes = Counter(name for row in listed.students.values() for name in _names(row))
+def merge(roster: Sequence[Student], listed: ClassList, may_rename: bool = False) -> Merged:
+    index = Index(roster)
+    namesakes = Counter(name for row in listed.students.values() for name in row.spellings)
     merged, rows = Merged(passed_over=listed.passed_over), dict[str, int]()
     for line, row in listed.students.items():
-        found = {s for key in _keys(row) for s in index.get(key, [])}
-        if not found and all(namesakes[name] == 1 for name in _names(row)):
-            found = {
-                s for name in _names(row) for s in index.get(("name", name), []) if _fits(s, row)
-            }
-            found = found if len(found) == 1 else set()
-        if len(found) > 1:
-            ids = " and ".join(sorted(student.id for student in found))
+        found = _by_ids(index, row)
+        is_new_name = not any(student.spellings & row.spellings for student in found)
+        if is_new_name and all(namesakes[name] == 1 for name in row.spellings):
+            found |= {s for s in _by_made_id(index, row) if not (found and s.listed)}
+        owners = [student for student in found if student.listed] or list(found)
+        if len(owners) > 1:
+            ids = " and ".join(sorted(student.id for student in owners))
             raise CourseError(f"Nothing was changed. Row {line} has details of both {ids}.")
-        if not found:
+        if not owners:
             merged.added.append(row)
             continue
-        old = found.pop()
+        (old,) = owners
         if rows.setdefault(old.id, line) != line:
             raise CourseError(
                 f"Nothing was changed. Rows {rows[old.id]} and {line} are both {old.id}."
             )
+        if not may_rename and _is_somebody_else(index, old, row):
+            raise CourseError(
+                f"Nothing was changed. Row {line} would rename {old.id} from {old.name} to "
+                f"{row.name}, who would get their marks. If the list was renumbered, put the "
+                "earlier ids back. If this is one person, add --rename."
+            )
+        merged.joined |= {newcomer.id: old.id for newcomer in found - {old}}
         new = _updated(old, row, listed.has_groups)
         if new != old or not old.listed:
             merged.changed.append((old, new))
@@ -87,33 +89,46 @@ def merge(roster: Sequence[Student], listed: ClassList) -> Merged:
     return merged
 
 
-def _keys(student: Student) -> set[Key]:
-    """What two lists may share for one person. Excel drops the zeros that begin a number."""
-    ids = filter(None, [student.id, student.email, *student.other_ids])
-    keys = {("id", id.casefold()) for id in ids if id != student.lms_user_id}
-    if student.id.isdigit():
-        keys |= {(f"number of {name}", student.id.lstrip("0")) for name in _names(student)}
-    if student.id == student.lms_user_id:
-        keys |= {(f"number of {name}", student.id) for name in _names(student)}
-    return keys | ({("lms", student.lms_user_id)} if student.lms_user_id else set())
+def _by_ids(index: Index, row: Student) -> set[Student]:
+    """A number of Canvas's, or one that has lost its zeros, is an id only beside the same name."""
+    found = set(index.find(row.lms_user_id or "", "lms"))
+    for id in {row.id, row.email or "", *row.other_ids} - {row.lms_user_id}:
+        for kind in ("id", "other id", "email"):
+            found |= {student for student in index.find(id, kind) if student.lms_user_id != id}
+    return found | {s for s in index.find(row.id, "number") if s.spellings & row.spellings}
 
 
-def _name_keys(student: Student) -> set[Key]:
-    """A name is enough only for a student whose id was made from it, by an earlier download."""
+def _by_made_id(index: Index, row: Student) -> set[Student]:
+    """A name is enough only for the one student whose id an earlier download made from it."""
+    found = {
+        student
+        for name in row.spellings
+        for student in index.find(name, "spelt id")
+        if _has_made_id(student)
+        and not (student.lms_user_id and row.lms_user_id or student.email and row.email)
+    }
+    return found if len(found) == 1 else set()
+
+
+def _has_made_id(student: Student) -> bool:
     made = student.id.removesuffix(f"_{student.lms_user_id}")
-    if not _names(student):
-        return {("name", letters(made))} if made != student.id or not student.listed else set()
-    is_made = made == as_id(f"{student.first_name or ''} {student.last_name or ''}")
-    return {("name", name) for name in _names(student)} if is_made else set()
+    return made == as_id(student.name) if student.name else made != student.id or not student.listed
 
 
-def _fits(student: Student, row: Student) -> bool:
-    return not (student.lms_user_id and row.lms_user_id or student.email and row.email)
+def _is_somebody_else(index: Index, old: Student, row: Student) -> bool:
+    """An id that is all that they share does not make one person of two names."""
+    if not old.listed or not old.spellings or old.spellings & row.spellings:
+        return False
+    by_address = index.find(row.email or "", "email") + index.find(row.lms_user_id or "", "lms")
+    if old in by_address or set(old.other_ids) & set(row.other_ids):
+        return False
+    is_taken = any(student.listed for student in index.named(row.name))
+    return is_taken or is_another_name(old, row.name, row.id)
 
 
 def _updated(old: Student, row: Student, has_groups: bool) -> Student:
     """An empty cell erases nothing but a group."""
-    named = row if _names(row) and (_names(row) != _names(old) or row.first_name) else old
+    named = row if row.spellings and (row.spellings != old.spellings or row.first_name) else old
     ids = dict.fromkeys([*old.other_ids, row.id, *row.other_ids])
     return replace(
         named,
@@ -124,10 +139,6 @@ def _updated(old: Student, row: Student, has_groups: bool) -> Student:
         groups=row.groups if has_groups else old.groups,
         listed=True,
     )
-
-
-def _names(student: Student) -> set[str]:
-    return in_either_order(student.first_name, student.last_name)
 
 
 def _shown(detail: str | tuple[str, ...] | None) -> str:

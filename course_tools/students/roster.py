@@ -1,6 +1,7 @@
 """A class's roster: nbgrader's student table, and `students.json` for what it has no column for."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,8 +11,9 @@ from nbgrader import api
 
 from course_tools.atomic import write_whole
 from course_tools.classroom import paths
-from course_tools.classroom.folder import Classroom
+from course_tools.classroom.folder import Classroom, check_locale
 from course_tools.errors import CourseError
+from course_tools.spelling import in_either_order
 
 _COLUMNS = ("first_name", "last_name", "email", "lms_user_id")
 
@@ -28,9 +30,23 @@ class Student:
     listed: bool = field(default=True, compare=False)  # False: known only from a file's name
 
     @property
+    def name(self) -> str:
+        return " ".join(filter(None, [self.first_name, self.last_name]))
+
+    @property
+    def spellings(self) -> set[str]:
+        return in_either_order(self.first_name, self.last_name)
+
+    @property
     def has_only_an_id(self) -> bool:
         details = [getattr(self, column) for column in _COLUMNS]
         return not any([*details, self.other_ids, self.groups])
+
+
+def check_id(student: str) -> None:
+    if re.search(r'^\.|[. ]$|[/\\:*?"<>|\[\]\x00-\x1f]', student) or len(student.encode()) > 128:
+        raise CourseError(f"The student id {student!r} cannot be the name of a folder.")
+    check_locale(student)
 
 
 def read_students(class_dir: Path) -> list[Student]:

@@ -14,6 +14,8 @@ from course_tools.submission.cells import exercise_name, grade_id, our_metadata,
 from course_tools.submission.definitions import definitions
 from course_tools.submission.matching import answer_among, match
 from course_tools.submission.migrate import migrated
+from course_tools.submission.reading import mapping
+from course_tools.submission.stamps import stamp
 
 MAX_CELLS = 2000
 MAX_CHARACTERS = 5_000_000
@@ -44,7 +46,7 @@ def rebuild(
     if not any(role(course[i]) in ("answer", "test") for i in matches if i is not None):
         raise CourseError("The notebook holds none of this chapter's exercises.")
     found = [course[index] for index in matches if index is not None]
-    _mark_absent(course, {grade_id(cell) for cell in [*found, *submission.cells]})
+    _mark_absent(course, {grade_id(cell) for cell in [*found, *submission.cells]}, submission)
     added = _take_text(course, theirs, matches)
     _mark_answers_beside(course, release.cells, added)
 
@@ -95,12 +97,17 @@ def _take_text(
     return added
 
 
-def _mark_absent(course: list[NotebookNode], found: set[str | None]) -> None:
+def _mark_absent(
+    course: list[NotebookNode], found: set[str | None], submission: NotebookNode
+) -> None:
     """Questions that the student may never have had. A deleted test alone is no such sign."""
+    stamps = str(mapping(submission.metadata.get("nncourse")).get("stamps")).split()
     for cell in course:
         label = grade_id(cell) or ""
         if _is_graded(cell) and found.isdisjoint([label, exercise_name(label)]):
             our_metadata(cell)["absent"] = True
+            # The placeholders of written answers are all alike, so their stamps prove nothing.
+            our_metadata(cell)["deleted"] = role(cell) == "test" and stamp(cell) in stamps
 
 
 def _mark_answers_beside(

@@ -36,7 +36,7 @@ def handed_out(notebook: NotebookNode, chapter: str) -> set[str]:
     listed = mapping(notebook.metadata.get("nncourse")).get("stamps")
     if not isinstance(listed, str):
         listed = _first_release().get(edition(notebook), {}).get(chapter, "")
-    return set(listed.split()) | {stamp(cell) for cell in notebook.cells if _has_its_checksum(cell)}
+    return set(listed.split()) | {stamp(cell) for cell in notebook.cells if has_its_checksum(cell)}
 
 
 @cache
@@ -44,7 +44,7 @@ def _first_release() -> dict[str, dict[str, str]]:
     return json.loads(Path(__file__).with_name("first_release.json").read_bytes())
 
 
-def _has_its_checksum(cell: NotebookNode) -> bool:
+def has_its_checksum(cell: NotebookNode) -> bool:
     """nbgrader's own mark of an unchanged cell, which an instructor's exercises have too."""
     marks = cell.metadata.get("nbgrader", {})
     graded, answer = bool(marks.get("grade")), bool(marks.get("solution"))

@@ -9,9 +9,9 @@ from course_lib.checks import Verdict
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.receipts import Receipt, write_receipt
-from course_tools.marks.outcomes import ExerciseOutcome, Outcome
+from course_tools.marks.outcomes import ExerciseOutcome, Hold, Outcome
 from course_tools.results import write_feedback
-from course_tools.results.export import Request, export_class
+from course_tools.results.export import Export, Request, check_sheet
 from course_tools.students.roster import Student, add_students
 from tests.files_only_class import GATES, LINES, make_class, notebook, save
 
@@ -42,6 +42,8 @@ class Exported:
     def _outcome(self, student, chapter, status, score):
         names = student.first_name, student.last_name
         outcome = Outcome(student.id, chapter, status, score, 6, *names, due=datetime(2020, 1, 1))
+        if status == "ungradable":
+            outcome = replace(outcome, holds=(Hold("Ungradable.", "Repair it."),))
         if status == "graded" and chapter == LINES:
             work = notebook(body=f"return 'by {student.id} ```'", hidden="\nassert 'hidden case'")
             save(work, paths.submitted(self.room.root, student.id, chapter))
@@ -50,6 +52,7 @@ class Exported:
             exercises = [ExerciseOutcome("predict", "predict_test", 0, 2, verdict, "See me.")]
             if student is STUDENTS[-1]:
                 exercises.append(ExerciseOutcome("essay", "essay", None, 2))
+                outcome = replace(outcome, holds=(Hold("Not marked yet: essay.", "Mark it."),))
             outcome = replace(outcome, notebook=path, exercises=tuple(exercises))
             write_feedback(self.root, outcome)
         return outcome
@@ -62,7 +65,9 @@ class Exported:
 
     def export(self, content, *chapters, name="sheet.csv", **options):
         sheet = save(content.encode() if isinstance(content, str) else content, self.root / name)
-        lines = export_class(self.room, self.outcomes, Request(sheet, chapters, **options))
+        request = Request(sheet, chapters, **options)
+        check_sheet(self.room, request)
+        lines = Export(self.room, self.outcomes, request).write(self.outcomes)
         self.said = "\n".join(lines)
         return self.root / "export" / name
 

@@ -3,12 +3,21 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 
 import nbformat
+import pytest
 
+from course_tools.marks.outcomes import Hold
 from tests.export import importers
 from tests.export.test_platform_sheets import CANVAS, GRADEBOOK, worksheet
 from tests.files_only_class import LINES
+
+
+@pytest.fixture
+def six(six):
+    six.outcomes[5] = replace(six.outcomes[5], holds=())
+    return six
 
 
 def upload(six, use=""):
@@ -44,6 +53,18 @@ def test_canvas_gets_a_notebook_under_the_name_of_the_submission(six):
     assert "hidden case" not in text and "assert" not in text
 
 
+def test_a_quizs_upload_is_named_so_that_canvas_finds_its_student(six):
+    six.came_as("00017", "canvas", "ruiz_ana4101_question_7_88001_hw.ipynb", "4101")
+    six.export(CANVAS, LINES)
+    assert list(importers.canvas_comments(upload(six, "-canvas"), {"4101": "88001"})) == ["4101"]
+
+
+def test_a_held_mark_is_not_sent_in_its_feedback(six):
+    six.outcomes[0] = replace(six.outcomes[0], holds=(Hold("Why.", "How."),))
+    six.export(CANVAS, LINES)
+    assert [name[:5] for name in unzipped(upload(six))] == ["00018", "00022"]
+
+
 def test_a_file_that_another_uploaded_is_not_answered_through_canvas(six):
     six.came_as("00017", "canvas", "ruizana_4101_88001_hw.ipynb", "4101")
     six.export(CANVAS, LINES)
@@ -69,5 +90,5 @@ def test_moodle_gets_each_page_under_the_students_own_number(six):
     assert owners(files) == {"71": {"00017"}, "72": {"00018"}}
     assert list(unzipped(upload(six))) == [f"00022_Zoë_Berg_{LINES}.html"]
 
-    six.export(GRADEBOOK, LINES)
+    six.export(GRADEBOOK, LINES, out_of=6)
     assert owners(importers.moodle_feedback(upload(six, "-moodle"))) == {"71": {"00017"}}

@@ -8,8 +8,8 @@ import pytest
 from openpyxl.styles import Font
 
 from course_tools.errors import CourseError
-from course_tools.results.export.columns import columns_for, maximum
-from course_tools.results.export.sheet import Sheet
+from course_tools.platforms.sheet import Sheet
+from course_tools.results.export.columns import plain_columns
 from tests.export.importers import rows_of
 from tests.files_only_class import GATES, LINES
 
@@ -29,7 +29,14 @@ def headed(*header):
     [
         (["Lab 1", "Lab 10", "Lab 11", "Quiz 1", "Week 1"], "01_linear_regression", [0]),
         (["Lab 1", "Lab 2: Linear Regression"], "01_linear_regression", [1]),
-        (["Lab 1", "ch01"], "01_linear_regression", [1]),
+        (["Lab 1", "ch01"], "01_linear_regression", [0, 1]),
+        (["Lab 1", "Ch1_Quiz", "Chapter 1 reading", "Lab 1 bonus"], "01_linear_regression", [0]),
+        (["HW_1", "Lab 1.1", "Lab 1-4", "Pre-lab 1", "Lab 1 resit"], "01_linear_regression", [0]),
+        (["第1章测验", "第1章作业", "第1章讨论", "线性回归小测"], "01_linear_regression", [1]),
+        (["Chapter 4 homework (10%)", "Chapter 4 - 5", "4"], "04_perceptron", [0]),
+        (["第4次作业", "01_linear_regression"], "04_perceptron", [0]),
+        (["04 The Perceptron (/20)", "Perceptron essay"], "04_perceptron", [0]),
+        (["Lab 1: Perceptron", "Lab 5"], "05_xor_mlp", []),
         (["第１章", "第4章"], "01_linear_regression", [0]),
         (["作业4（满分20）", "作业1（满分4）"], "04_perceptron", [0]),
         (["异或与多层感知机", "感知机"], "04_perceptron", [1]),
@@ -37,12 +44,13 @@ def headed(*header):
     ],
 )
 def test_which_column_is_a_chapters(header, chapter, found):
-    assert columns_for(headed(*header), chapter, TITLES, zero_counts=False) == found
+    plain = plain_columns(headed(*header), TITLES, zero_counts=False)
+    assert [column for column in plain if plain[column] == chapter] == found
 
 
 def test_labs_that_may_be_numbered_from_chapter_0_are_not_guessed():
-    assert columns_for(headed("Lab 1", "Lab 2"), "01_linear_regression", TITLES, True) == []
-    assert columns_for(headed("Lab 0", "Lab 1"), "01_linear_regression", TITLES, True) == [1]
+    assert plain_columns(headed("Lab 1", "Lab 2"), TITLES, True) == {}
+    assert plain_columns(headed("Lab 0", "Lab 1"), TITLES, True) == {1: "01_linear_regression"}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +67,7 @@ def test_labs_that_may_be_numbered_from_chapter_0_are_not_guessed():
     ],
 )
 def test_a_maximum_in_a_heading(heading, most):
-    assert maximum(headed(heading), 0) == most
+    assert headed(heading).maximum(0) == most
 
 
 def test_a_workbook_keeps_its_titles_styles_and_formulas(six):
@@ -84,8 +92,8 @@ def test_a_workbook_keeps_its_titles_styles_and_formulas(six):
     book["Sheet"]["D6"] = book["Sheet"]["E6"] = 0
     assert [list(each.values) for each in filled] == [list(each.values) for each in book]
     assert filled["Sheet"]["D5"].font.bold and filled["Sheet"].merged_cells.ranges
-    with pytest.raises(CourseError, match="F5 .* holds a formula"):
-        six.export(content.getvalue(), LINES, name="成绩.xlsx", columns=["总分"])
+    with pytest.raises(CourseError, match="F5 holds a formula"):
+        six.export(content.getvalue(), LINES, name="成绩.xlsx", columns=["总分"], out_of=9)
 
 
 def test_a_list_keeps_its_encoding_and_its_delimiter(six):
@@ -98,7 +106,7 @@ def test_a_list_keeps_its_encoding_and_its_delimiter(six):
 
 def test_a_doubtful_row_gets_no_mark(six):
     sheet = "id,name,Lab 1\n00017,Ben Okafor,\n,Wei Li,\n00018,张三,\n00099,Zoe Berg,\n"
-    assert [row[2] for row in rows_of(six.export(sheet, zero_missing=True))[1:]] == [
+    assert [row[2] for row in rows_of(six.export(sheet, zero_missing=True, out_of=6))[1:]] == [
         "",
         "",
         "0",
@@ -110,13 +118,13 @@ def test_a_doubtful_row_gets_no_mark(six):
 
 def test_a_mark_that_looks_like_an_id_is_not_one(six):
     sheet = "email,Essay,Lab 1\nana@example.edu,18,\nzhang@example.edu,5,\nnew@example.edu,5,\n"
-    assert [row[2] for row in rows_of(six.export(sheet))[1:]] == ["5", "0", ""]
+    assert [row[2] for row in rows_of(six.export(sheet, out_of=6))[1:]] == ["5", "0", ""]
 
 
 def test_the_term_mark_and_columns_named_by_flag(six):
     sheet = "Matrikel,A,B,Note\n00017,,,\n00020,,,\n00021,,,\n00022,,,\n"
-    rows = rows_of(six.export(sheet, GATES, "term", columns=["B", "note"]))
-    assert [row[2:] for row in rows[1:]] == [["3", "66.67"], ["", ""], ["", "0"], ["2", ""]]
+    rows = rows_of(six.export(sheet, GATES, "term", columns=["B", "note"], out_of=6))
+    assert [row[2:] for row in rows[1:]] == [["3", "4"], ["", ""], ["", "0"], ["2", ""]]
 
 
 def test_the_download_is_never_replaced(six):

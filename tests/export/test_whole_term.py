@@ -68,13 +68,15 @@ def test_a_whole_term(tmp_path):
         works = [term[row["student_id"], chapter] for chapter in CHAPTERS]
         assert float(row["term_percent"]) == pytest.approx(term_percent(works), abs=0.00501)
         for week, (work, sent) in enumerate(zip(works, canvas[row["lms_user_id"]].values())):
-            if work.excused or not work.points:
+            if week == 11 and not work.excused:
+                assert sent == ""
+            elif work.excused or not work.points:
                 assert (row[CHAPTERS[week]], sent) == ("", "EX" if work.excused else "")
             else:
                 assert float(row[CHAPTERS[week]]) == pytest.approx(earned(work, week) * (7 + week))
                 assert float(sent) == pytest.approx(50 * earned(work, week), abs=0.00501)
 
-    for week, chapter in enumerate(CHAPTERS):
+    for week, chapter in enumerate(CHAPTERS[:11]):
         users = {
             row["lms_user_id"]: row["student_id"]
             for row in rows

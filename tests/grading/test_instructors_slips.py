@@ -102,8 +102,8 @@ def test_a_changed_source_is_run_once_and_warned_of_until_it_is_mended(tiny, mon
     assert "solution fails double_test" in output and "solution fails half_test" in output
 
     monkeypatch.setattr(try_source, "run_notebook", lambda *_, **__: 1 / 0)
-    (again,) = try_source.source_warnings(tiny.room, [CHAPTER])
-    assert again in output
+    first, second = try_source.source_warnings(tiny.room, [CHAPTER])
+    assert first in output and second in output
     as_shipped = create_class(tiny.root, "en", layout.chapters()[:1])
     assert try_source.source_warnings(tiny.room, as_shipped) == []
 

@@ -60,11 +60,11 @@ def test_manual_marks_survive_a_mended_test_and_a_new_question(tiny):
     outcome = tiny.grade()["student_01"]
     assert (outcome.score, outcome.max_score) == (6.5, 31)
     assert outcome.exercises[0].comment == "So near"
-    assert outcome.note.startswith("Not marked yet: style. The notebook lacks essay")
+    assert outcome.note.startswith("Held: The notebook lacks essay")
 
     tiny.release = tiny.read("release")
     tiny.submit("student_02", tiny.work(essay="My own words."))
-    assert tiny.grade()["student_02"].note == "Not marked yet: essay, style."
+    assert tiny.grade()["student_02"].note == "Held: Not marked yet: essay. Not marked yet: style."
     mark(tiny, "student_02", "essay", 6)
     assert tiny.grade()["student_02"].score == 13
 

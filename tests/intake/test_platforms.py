@@ -7,7 +7,7 @@ import pytest
 
 from course_tools.classroom.receipts import read_time
 from course_tools.intake import follow_zone
-from course_tools.intake.times import brightspace_time
+from course_tools.platforms.times import written_time
 from course_tools.students.roster import Student, read_students
 from tests.files_only_class import GATES, LINES, work, zipped
 
@@ -134,12 +134,12 @@ def test_brightspaces_latest_attempt_counts_by_the_classs_clock(course, roster, 
     course.enrol(*roster)
     report = course.take({brightspace(1): A, brightspace(2): B, "index.html": ""})
     assert (course.submitted(), report.problems) == ({student: B}, [])
-    assert read_time(course.dir, student, LINES) == datetime(2027, 3, 2, 21, 26, tzinfo=UTC)
+    assert read_time(course.dir, student, LINES) == datetime(2027, 3, 2, 21, 26)
     follow_zone(course.dir, ZoneInfo("Asia/Shanghai"))
-    assert read_time(course.dir, student, LINES) == datetime(2027, 3, 2, 13, 26, tzinfo=UTC)
+    assert read_time(course.dir, student, LINES) == datetime(2027, 3, 2, 13, 26)
     (course.folder(student) / "timestamp.txt").write_text("2027-01-01 00:00:00 UTC")
     follow_zone(course.dir, UTC)
-    assert read_time(course.dir, student, LINES) == datetime(2027, 1, 1, tzinfo=UTC)
+    assert read_time(course.dir, student, LINES) == datetime(2027, 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -156,4 +156,4 @@ def test_brightspaces_latest_attempt_counts_by_the_classs_clock(course, roster, 
     ],
 )
 def test_brightspaces_times(text, time):
-    assert brightspace_time(text) == (time and datetime.fromisoformat(time))
+    assert written_time(text) == (time and datetime.fromisoformat(time))

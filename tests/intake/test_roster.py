@@ -100,6 +100,31 @@ def test_it_says_what_changed_and_removes_nobody(course):
     assert "0 added, 0 changed, 3 unchanged" in run(course, text).output
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,Ana Ruiz\n2,Cy Young",
+        "1,Ana Ruiz\n2,Ben Okafor\n3,Dee Young",
+        "20240017,Ana Ruiz",
+        "20240017,Dee Berg",
+    ],
+)
+def test_a_list_that_gives_an_id_to_another_person_is_refused(course, rows):
+    run(course, "id,name\n1,Ana Ruiz\n2,Ben Okafor\n3,Cy Young\n20240017,Wei Li\n")
+    before = read_students(course.dir)
+    assert "would rename" in run(course, f"id,name\n{rows}").output
+    assert read_students(course.dir) == before
+    assert "1 changed" in run(course, f"id,name\n{rows}", "--rename").output
+
+
+@pytest.mark.parametrize(
+    "row", ["20240017,Ana Diaz,", "20240017,安娜,", "20240017,Max Berg,ana@example.org"]
+)
+def test_a_student_may_change_name(course, row):
+    course.enrol(MAILED)
+    assert "1 changed" in run(course, f"id,name,email\n{row}").output
+
+
 def test_an_error_changes_nothing(course):
     course.enrol(MAILED, Student("ben"))
     before = read_students(course.dir)

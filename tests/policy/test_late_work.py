@@ -1,7 +1,7 @@
 """The policy, applied to one real submission that earns 5 of 7."""
 
 import csv
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import pytest
 from nbgrader.plugins import CsvExportPlugin
@@ -69,37 +69,45 @@ def test_the_feedback_works_the_penalty_out(tiny):
     assert "18 × 10% × 7 = 12.6. A score cannot fall below 0." in tiny.feedback("one")
 
 
-def test_nbgrader_agrees_and_gets_its_own_dates_back(tiny, tmp_path):
+def test_nbgrader_has_the_same_score_and_keeps_its_own_dates(tiny, tmp_path):
     with tiny.room.gradebook() as gradebook:
         gradebook.update_or_create_assignment(CHAPTER, duedate="2019-01-01 00:00:00 UTC")
     outcome = grade(tiny, due="2020-03-04T23:59:00", handed_in="2020-03-05T11:59:00")
     with tiny.room.gradebook() as gradebook:
         CsvExportPlugin(to=str(tmp_path / "export.csv")).export(gradebook)
         submission = gradebook.find_submission(CHAPTER, "one")
-        assert (submission.extension, submission.total_seconds_late) == (timedelta(3), 12 * 3600)
+        assert (submission.duedate, submission.timestamp) == (datetime(2019, 1, 1), None)
+        gradebook.update_or_create_assignment(CHAPTER, duedate=None)
     with (tmp_path / "export.csv").open(encoding="utf-8") as file:
         row = next(row for row in csv.DictReader(file) if row["student_id"] == "one")
-    assert (float(row["score"]), row["duedate"]) == (outcome.score, "2020-03-01 15:59:00")
-    assert outcome.score == 4.3
-
-    assert grade(tiny, "").score == 5
-    with tiny.room.gradebook() as gradebook:
-        submission = gradebook.find_submission(CHAPTER, "one")
-        assert (submission.duedate, submission.timestamp) == (datetime(2019, 1, 1), None)
+    assert float(row["score"]) == outcome.score == 4.3
+    assert grade(tiny, handed_in="2020-03-05T11:59:00").score == pytest.approx(2.2)
 
 
-def test_late_with_no_time_is_said_loudly(tiny):
-    outcome = grade(tiny)
-    (warning,) = tiny.summary.problems
-    assert outcome.score == 5 and "NO PENALTY" in outcome.note
-    assert f'[students."one".{CHAPTER}]\n    handed_in =' in warning
-    assert "may fall" in tiny.rows("grades_by_student.csv")["one"]["term_note"]
-    assert "NO PENALTY" in (tiny.root / "report.html").read_text(encoding="utf-8")
+def test_late_with_no_time_is_held(tiny):
+    (hold,) = grade(tiny).holds
+    assert "came late, but not when" in hold.reason and "`handed_in`" in hold.step
+    row = tiny.rows("grades_by_student.csv")["one"]
+    assert row["total"] == row["term_percent"] == "" and CHAPTER in row["term_note"]
+    assert hold.reason in (tiny.root / "report.html").read_text(encoding="utf-8")
+    assert "This score is not final yet." in tiny.feedback("one")
+
+
+@pytest.mark.parametrize("day, score", [("02-29", 5), ("03-01", 5), ("03-02", 4.3), ("03-03", 3.6)])
+@pytest.mark.parametrize("due", ["T00:30:00", "T17:00:00", "T23:59:00", ""])
+def test_a_date_with_no_time_is_late_by_whole_days(tiny, due, day, score):
+    rules = RULES.replace("T23:59:00", due).replace(", grace_minutes = 15", "")
+    assert grade(tiny, rules, handed_in=f"2020-{day}").score == pytest.approx(score)
+
+
+def test_an_extension_that_the_classs_date_has_passed_takes_nothing_away(tiny):
+    outcome = grade(tiny, due="2020-02-20", handed_in="2020-02-25T12:00:00")
+    assert (outcome.score, outcome.lateness, outcome.holds) == (5, None, ())
 
 
 def test_an_extension_can_be_granted_in_advance(tiny):
     outcome = grade(tiny, student="absent", due="2999-01-01T08:00:00")
-    assert outcome.note == "Nothing was handed in. It is not due until 2999-01-01 08:00."
+    assert outcome.note == "Nothing was handed in. Held: It is not due until 2999-01-01 08:00."
     assert tiny.rows("grades_by_student.csv")["absent"]["term_percent"] == ""
     grade(tiny)
     assert tiny.rows("grades_by_student.csv")["absent"]["term_percent"] == "0"
@@ -113,12 +121,11 @@ def test_an_excusal_has_no_score_and_keeps_the_feedback(tiny):
     assert "You are excused" in tiny.feedback("one") and "0 of 2" in tiny.feedback("one")
 
 
-def test_the_zero_policy_has_the_grace_and_the_warning_too(tiny):
+def test_the_zero_policy_has_the_grace_and_the_hold_too(tiny):
     tiny.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
     rules = RULES.replace("percent_per_day = 10,", "")
     assert grade(tiny, rules, handed_in="2020-03-02T00:10:00").score == 5
     assert grade(tiny, rules, handed_in="2020-03-02T00:20:00").score == 0
-    grade(tiny, "")
-    assert "NO PENALTY" in tiny.summary.problems[0]
+    assert "the chapter has no due date" in grade(tiny, "").holds[0].reason
     tiny.configure('c.LateSubmissionPlugin.penalty_method = "none"')
     assert (grade(tiny, "").note, tiny.summary.problems) == ("Late, says the platform.", [])

@@ -108,9 +108,8 @@ def test_another_encoding_is_named(room):
 
 
 def test_what_may_not_be_meant_is_pointed_out(room):
-    no_zone, tenth, earlier = read(
-        room,
-        f"late.percent_per_day = 0.1\nchapters.{LINES}.due = 2027-03-08\n"
-        f"students.20240017.{LINES}.due = 2027-03-05",
+    no_zone, tenth = read(
+        room, f"late.percent_per_day = 0.1\nchapters.{LINES}.due = 2027-03-08"
     ).warnings
-    assert "read as UTC" in no_zone and "write 10" in tenth and "earlier for 20240017" in earlier
+    assert "read as UTC" in no_zone and "write 10" in tenth
+    assert not read(room, f"chapters.{LINES}.due = 2027-03-08T17:00:00+08:00").lacks_zone

@@ -2,26 +2,27 @@ from datetime import datetime
 
 import pytest
 
-from course_tools.marks.outcomes import ExerciseOutcome, Outcome
+from course_tools.marks.outcomes import Hold, Outcome
 from course_tools.policy.rules import ChapterRules, Policy
 from course_tools.results.term import term_marks
 from course_tools.results.term_glance import glance
 
 PAST, FUTURE = datetime(2020, 1, 1), datetime(2999, 1, 1)
-UNMARKED = (ExerciseOutcome("essay", "essay", None, 5),)
+HELD = (Hold("Why.", "How."),)
 
 
 def term(*scores, due=PAST):
     """Chapters 0, 1, … out of 10. A word is a status."""
+    results = [(s, None) if isinstance(s, str) else ("graded", s) for s in scores]
     return [
-        Outcome("one", str(n), *((s, None) if isinstance(s, str) else ("graded", s)), 10, due=due)
-        for n, s in enumerate(scores)
+        Outcome("one", str(n), status, score, 10, due=due, holds=HELD * (status == "ungradable"))
+        for n, (status, score) in enumerate(results)
     ]
 
 
 def mark(outcomes, weights=(), drop=0):
     chapters = {str(n): ChapterRules(weight=weight) for n, weight in enumerate(weights)}
-    return term_marks(outcomes, Policy(drop_lowest=drop, chapters=chapters))["one"]
+    return term_marks(outcomes, Policy(drop_lowest=drop, chapters=chapters), [])["one"]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_a_chapter_counts_as_a_share_of_its_own_full_marks_once_it_is_due():
         (term(9, "missing", "missing", 9), ["Missed 2 of the last 3 chapters.", "Below 60%."]),
         (term(10, 10, 7, 6), ["Fell from 100% to 65%."]),
         (term(10, 10, "ungradable", "excused"), []),
-        ([Outcome("one", "0", "graded", 5, 10, exercises=UNMARKED, due=PAST)], []),
+        ([Outcome("one", "0", "graded", 5, 10, holds=HELD, due=PAST)], []),
     ],
 )
 def test_who_is_falling_behind(outcomes, worries):

@@ -40,7 +40,7 @@ def test_without_pytorch_there_is_a_note_and_no_zero(room, hidden_torch):
         summary = grade_class(room)
     (outcome,) = summary.outcomes
     assert (outcome.status, outcome.score) == ("ungradable", None)
-    assert "needs PyTorch, which is not installed" in summary.lines(room.root)[0]
+    assert "needs PyTorch, which is not installed" in "".join(summary.lines(room.root))
 
 
 @pytest.mark.pytorch

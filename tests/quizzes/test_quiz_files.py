@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from course_tools import layout
+from course_tools.platforms.moodle import without_emoticons
 from course_tools.releasing.handout import library_files
 
 
@@ -116,3 +117,10 @@ def test_each_paper_prints_on_sheets_of_its_own(made, browser, size):
     with browser.new_page(offline=True) as tab:
         tab.goto((made / "papers.html").as_uri())
         assert len(re.findall(rb"/Type /Page\b", tab.pdf(format=size))) == sum(pages)
+
+
+def test_moodle_can_make_no_emoticon_of_a_formula():
+    html = "<p>Is <code>len(y)</code> right?</p>\n<pre><code>f(n)</code></pre>"
+    spared = r'<pre>.*?</pre>|<span class="nolink">[^<]*</span>'
+    assert re.sub(spared, "", without_emoticons(html)) == "<p><code></code></p>\n"
+    assert re.sub("</?span[^>]*>", "", without_emoticons(html)) == html

@@ -11,7 +11,7 @@ import course_lib
 from course_lib.checks import Verdict
 from course_lib.checks.explaining import judge
 from course_tools.errors import CourseError
-from course_tools.marks.outcomes import ExerciseOutcome, Outcome
+from course_tools.marks.outcomes import ExerciseOutcome, Hold, Outcome
 from course_tools.results import write_results
 from course_tools.results.report import summarise
 from course_tools.spreadsheet import write_csv
@@ -37,7 +37,7 @@ OUTCOMES = [
     replace(graded("d", "tampering", "tampering"), status="flagged"),
     Outcome("e", LINES, "missing", None, 2),
     replace(graded("a", None, chapter=GATES), first_name="三", last_name="张"),
-    Outcome("b", GATES, "ungradable", None, 1, note="<i>cut</i> short"),
+    Outcome("b", GATES, "ungradable", None, 1, holds=(Hold("<i>cut</i> short", "Repair it."),)),
     Outcome("c", GATES, "missing", None, 1),
 ]
 

@@ -103,10 +103,10 @@ def test_the_marker_sees_the_mark_scheme(tiny):
     assert "One for tidiness" in cell(tiny.read("autograded", "early"), "style").source
 
 
-def test_a_mark_above_the_maximum_and_a_later_question_have_notes(tiny):
-    for note in ["2.5 for total is above its maximum of 2", "lacks essay, and so loses 8"]:
+def test_a_mark_above_the_maximum_and_a_later_question_are_held(tiny):
+    for note in ["2.5 for total is not between 0 and 2", "lacks essay, which may have been added"]:
         assert note in tiny.rows()["early"]["note"]
-        assert any(line.startswith("early,") and note in line for line in tiny.summary.problems)
+        assert any(note in hold.reason for hold in tiny.outcomes["early"].holds)
     assert "not in the notebook that you handed in" in section(tiny, "early", "essay").text
     assert not any("lacks" in tiny.outcomes[each].note for each in ("helper", "slips", "chinese"))
 
@@ -132,7 +132,7 @@ def test_a_blank_written_answer_is_not_attempted(tiny):
 @pytest.mark.parametrize(("student", "typed"), [("helper", ANSWER), ("chinese", "as 2 > 1")])
 def test_an_answer_beside_its_cell_waits_for_a_mark(tiny, student, typed):
     note = tiny.outcomes[student].note
-    assert "Not marked yet: essay" in note and "cells next to essay" in note
+    assert "Not marked yet: essay" in note and "cells next to it" in note
     assert typed in section(tiny, student, "essay").text
     with tiny.room.gradebook() as gradebook:
         assert gradebook.find_grade("essay", CHAPTER, CHAPTER, student).needs_manual_grade

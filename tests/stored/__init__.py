@@ -11,9 +11,13 @@ import csv
 import shutil
 from pathlib import Path
 
+from course_tools.grading.consent import give_consent
+
 
 def unpack(name, folder):
     shutil.unpack_archive(Path(__file__).with_name(name), folder)
+    for config in folder.rglob("nbgrader_config.py"):
+        give_consent(config.parent)
     return folder
 
 

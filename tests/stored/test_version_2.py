@@ -4,7 +4,9 @@ Its instructor has edited chapter 9, added a written question to it, and marked 
 """
 
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import nbformat
 import pytest
@@ -52,7 +54,9 @@ def test_the_class_keeps_every_mark_and_marks_old_work_that_comes_late(root):
     output = nncourse("grade", root)
 
     after = grades(root)
-    assert {key: after[key] for key in before} == before
+    for key, row in before.items():
+        assert after[key] | {"note": ""} == row | {"note": ""}
+        assert "has changed" not in after[key]["note"]
     assert before["s2", AUTOGRAD]["score"] == "14.6" and before["s4", DIGITS]["status"] == "excused"
     assert after["s5", DIGITS]["score"] == after["s5", DIGITS]["max_score"]
     assert "now has format 3" in output and "fails" not in output
@@ -62,6 +66,30 @@ def test_the_class_keeps_every_mark_and_marks_old_work_that_comes_late(root):
     assert cell(read_notebook(paths.release(root, AUTOGRAD)), "why_reverse")
     assert b"groups" in students and all(s.groups for s in read_students(root) if s.listed)
     assert "format" not in nncourse("grade", root)
+
+
+@pytest.mark.parametrize("keeps_dot_files", [True, False])
+def test_no_date_of_the_policys_stays_in_the_gradebook(root, keeps_dot_files):
+    def dates():
+        with closing(sqlite3.connect(root / "gradebook.db")) as database:
+            query = (
+                "SELECT duedate FROM assignment UNION SELECT extension FROM submitted_assignment"
+            )
+            return {date for (date,) in database.execute(query)}
+
+    if not keeps_dot_files:
+        (root / ".replaced-dates.json").unlink()
+    assert dates() != {None}
+    Classroom.open(root)
+    assert dates() == {None} and not (root / ".replaced-dates.json").exists()
+
+
+def test_an_old_mark_does_not_pass_to_a_new_answer(root):
+    path = paths.submitted(root, "s1", AUTOGRAD)
+    work = read_notebook(path)
+    cell(work, "why_reverse").source = "Something else."
+    nbformat.write(work, path)
+    assert "why_reverse has changed since you gave it the mark" in nncourse("grade", root, AUTOGRAD)
 
 
 def test_an_old_source_that_is_copied_into_a_current_class_marks_as_before(root):
@@ -94,7 +122,7 @@ def test_the_backup_holds_each_file_that_changed(root):
     (backup,) = (root / "backups").glob("before-format-3-*.zip")
     with zipfile.ZipFile(backup) as archive:
         kept = [path for path in changed if path.parts[0] != paths.CACHE]
-        assert {path.parts[0] for path in kept} == {"source", "release", "autograded", "intake"}
+        assert {"source", "release", "autograded", "intake"} <= {path.parts[0] for path in kept}
         assert all(archive.read(path.as_posix()) == before[path] for path in kept)
         assert archive.read("gradebook.db").startswith(b"SQLite")
 

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {% macro field(tag) %}
-<{{ tag }} format="html"><text>{{ caller() | forceescape }}</text></{{ tag }}>
+<{{ tag }} format="html"><text>{{ caller() | without_emoticons | forceescape }}</text></{{ tag }}>
 {% endmacro %}
 {% set types = {"work": "numerical", "choose": "multichoice", "bug": "essay", "reason": "essay"} %}
 <quiz>
@@ -30,7 +30,7 @@
 {% for option in variant.options %}
 {% if question.kind == "choose" %}
 <answer fraction="{{ 0 if option.mistake else 100 }}" format="html">
-<text>{{ option.shown | with_tex | forceescape }}</text>
+<text>{{ option.shown | with_tex | without_emoticons | forceescape }}</text>
 {% else %}
 <answer fraction="{{ 0 if option.mistake else 100 }}">
 <text>{{ option.plain }}</text>

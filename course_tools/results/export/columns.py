@@ -1,34 +1,82 @@
-"""Which column of a sheet is a chapter's, and what it is out of."""
+"""Which columns of a sheet plainly are a chapter's homework."""
 
 import difflib
+import json
 import re
-import unicodedata
 from collections.abc import Collection, Mapping
+from pathlib import Path
 
+from course_lib.i18n import LANGUAGES
+from course_tools import layout
+from course_tools.classroom import paths
 from course_tools.errors import CourseError
-from course_tools.results.export.sheet import Sheet, as_number
-from course_tools.students.spelling import letters
+from course_tools.platforms.sheet import MAXIMUM, Sheet
+from course_tools.spelling import letters
 
-_NUMBER = r"(\d+(?:[.,]\d+)?)"
-_MAXIMUM = re.compile(
-    rf"(?:out of|max[a-z]*|total pts|满分|[\s(\[]/)\W*{_NUMBER}"
-    rf"|[(\[]{_NUMBER}\s*(?:points|pts|marks|分)"
+Titles = Mapping[str, Collection[str]]  # of each chapter, as `letters`
+
+_WORK = r"(?:lab|notebook|nb|homework|hw|assignment|exercises?|problemset|作业|实验|练习)"
+# All that a plain heading holds, beside a title and a maximum. Any other word raises a doubt.
+_PLAIN = re.compile(
+    rf"(?:第(?P<nth>\d+)次|(?:chapter|ch|第)(?P<chapter>\d+)章?|{_WORK}(?P<work>\d+)?|the|"
+    r"(?<!\d)(?P<bare>\d\d?))+"
 )
-_OTHER_WORK = re.compile(r"\b(quiz|exam|test|midterm|total|attendance)\b|测验|考试|总分|总计|考勤")
-_NOT_A_MARK = re.compile(r"\((letter|feedback|percentage)\)$|(current|final|override) (sc|po|gr)")
-_CHAPTER = re.compile(r"(?:\bchapter|\bch\.?)[\s_#-]*(\d+)|第\s*(\d+)\s*章")
-_WORK = re.compile(
-    r"(?:\b(?:lab|notebook|nb|homework|hw|assignment|exercise|problem set)|作业|实验|练习)"
-    r"[\s_#-]*(\d+)(?![.\d]\d|[a-z\d])|第\s*(\d+)\s*次(?:作业|实验)"
-)
+
+
+def titles_of(class_dir: Path, chapter: str) -> set[str]:
+    """Its name, and its title in this class and in each edition, without the number."""
+    editions = [layout.notebook_folder(lang) / f"{chapter}.ipynb" for lang in LANGUAGES]
+    titles = {chapter}
+    for path in [paths.release(class_dir, chapter), *editions]:
+        cells = json.loads(path.read_bytes())["cells"] if path.is_file() else []
+        prose = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+        titles.update(re.findall(r"(?m)^# (.+)", prose)[:1])
+    return {letters(re.sub(r"^[\d\W_]*(The )?", "", title)) for title in titles} - {""}
+
+
+def plain_columns(sheet: Sheet, titles: Titles, zero_counts: bool) -> dict[int, str]:
+    """The chapter of each column whose heading leaves no doubt."""
+    by_number = {int(c.partition("_")[0]): c for c in titles if c.partition("_")[0].isdecimal()}
+    found: dict[int, str | None] = {}
+    counted: dict[int, int] = {}  # "Lab 3", which is chapter 3 only if labs and chapters keep step
+    for column in _open(sheet):
+        heading = re.sub(r"\(\d+ ?%\)", "", MAXIMUM.sub("", sheet.title(column)))
+        titled, rest = _without_title(heading, titles)
+        words = _PLAIN.fullmatch(rest) if len(re.findall(r"\d+", heading)) <= 2 else None
+        if rest and not words:
+            continue
+        parts = words.groupdict() if words else {}
+        numbers = {kind: int(text) for kind, text in parts.items() if text}
+        if not titled and (len(set(numbers.values())) != 1 or re.search(r"\d\W+\d", heading)):
+            continue
+        if titled or "chapter" in numbers:
+            found[column] = titled or by_number.get(numbers["chapter"])
+        if lab := [numbers[kind] for kind in ("work", "nth") if kind in numbers]:
+            counted[column] = lab[0]
+    keep_step = all(by_number.get(n) == found[c] for c, n in counted.items() if c in found)
+    if keep_step and not (zero_counts and 0 not in counted.values()):
+        found |= {column: by_number.get(number) for column, number in counted.items()}
+    return {column: chapter for column, chapter in sorted(found.items()) if chapter}
+
+
+def _without_title(text: str, titles: Titles) -> tuple[str | None, str]:
+    chapter, title = longest_title_in(text, titles)
+    return chapter, letters(text).replace(title, "", 1)
+
+
+def longest_title_in(text: str, titles: Titles) -> tuple[str | None, str]:
+    """The title "XOR and the multilayer perceptron" holds another chapter's too."""
+    found = [(c, title) for c, own in titles.items() for title in own if title in letters(text)]
+    chapter, title = max(found, key=lambda pair: len(pair[1]), default=(None, ""))
+    is_shared = any(other != chapter and len(its) == len(title) for other, its in found)
+    return (None, "") if is_shared else (chapter, title)
 
 
 def named_column(sheet: Sheet, name: str) -> int:
     """By its heading, with or without what the platform adds, or by its letter."""
     exact = [c for c, heading in enumerate(sheet.header) if heading == name]
-    found = exact or [c for c in _open(sheet) if letters(_title(sheet, c)) == letters(name)]
-    if not found and name in map(letter, range(len(sheet.header))):
-        found = [c for c in range(len(sheet.header)) if letter(c) == name]
+    found = exact or [c for c in _open(sheet) if letters(sheet.title(c)) == letters(name)]
+    found = found or [c for c in range(len(sheet.header)) if _letter(c) == name]
     if len(found) == 1:
         return found[0]
     if found:
@@ -42,71 +90,14 @@ def named_column(sheet: Sheet, name: str) -> int:
     )
 
 
-def columns_for(
-    sheet: Sheet, chapter: str, titles: Mapping[str, Collection[str]], zero_counts: bool
-) -> list[int]:
-    """The likeliest. A chapter's title outranks "Chapter 3", and that outranks "Lab 3"."""
-    headings = {c: _MAXIMUM.sub("", _title(sheet, c)) for c in _open(sheet)}
-    headings = {c: heading for c, heading in headings.items() if not _OTHER_WORK.search(heading)}
-    about = {c: chapters_named_in(heading, titles) for c, heading in headings.items()}
-    if named := [c for c in headings if about[c] == [chapter]]:
-        return named
-    for form in (_CHAPTER, _WORK):
-        numbers = {c: _number_in(heading, form) for c, heading in headings.items() if not about[c]}
-        if form is _WORK and zero_counts and 0 not in numbers.values():
-            break  # "Lab 1" could be chapter 0 or chapter 1.
-        if found := [c for c in numbers if chapter.startswith(f"{numbers[c]:02}_")]:
-            return found
-    return []
-
-
-def chapters_named_in(text: str, titles: Mapping[str, Collection[str]]) -> list[str]:
-    """Those with the longest title in it: "XOR and the multilayer perceptron" holds another."""
-    lengths = {
-        chapter: max((len(title) for title in own if title in letters(text)), default=0)
-        for chapter, own in titles.items()
-    }
-    longest = max(lengths.values(), default=0)
-    return [chapter for chapter, length in lengths.items() if length == longest > 0]
-
-
-def check_takes_marks(sheet: Sheet, column: int) -> None:
-    heading = sheet.header[column]
-    if sheet.kind != "list" and column not in _open(sheet):
-        advice = " Export it from Moodle with the display type Real." if "(Per" in heading else ""
-        raise CourseError(f"The platform imports no marks from the column {heading!r}.{advice}")
-
-
-def maximum(sheet: Sheet, column: int) -> float | None:
-    if sheet.maxima:
-        return as_number(sheet.maxima.get(column, ""))
-    stated = _MAXIMUM.search(_title(sheet, column))
-    return as_number(stated[1] or stated[2]) if stated else None
-
-
-def letter(column: int) -> str:
-    """As a spreadsheet labels it."""
-    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
 def listed(sheet: Sheet, columns: Collection[int] = ()) -> str:
-    return ", ".join(f"{letter(c)} {sheet.header[c]!r}" for c in columns or _open(sheet))
+    return ", ".join(f"{_letter(c)} {sheet.header[c]!r}" for c in columns or _open(sheet))
+
+
+def _letter(column: int) -> str:
+    """As a spreadsheet labels it."""
+    return (_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def _open(sheet: Sheet) -> list[int]:
-    """The columns that could take a mark."""
-    header = [heading.casefold() for heading in sheet.header]
-    first = header.index("section") + 1 if sheet.kind == "canvas" else 0
-    return [c for c in range(first, len(header)) if not _NOT_A_MARK.search(header[c])]
-
-
-def _title(sheet: Sheet, column: int) -> str:
-    """Without the number that Canvas adds, or the words that Moodle puts around it."""
-    heading = unicodedata.normalize("NFKC", sheet.header[column]).casefold()
-    added = {"canvas": r"\s\(\d+\)$", "gradebook": r"^(assignment|作业)\s*:\s*|\s*\([^()]*\)$"}
-    return re.sub(added[sheet.kind], "", heading) if sheet.kind in added else heading
-
-
-def _number_in(heading: str, form: re.Pattern[str]) -> int:
-    match = form.search(heading)
-    return int(match[1] or match[2]) if match else -1
+    return [column for column in range(len(sheet.header)) if sheet.takes_marks(column)]

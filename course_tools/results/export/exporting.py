@@ -1,108 +1,86 @@
 """One export, from the class's outcomes to the files and what is said about them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from nbgrader.api import Gradebook
 
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
+from course_tools.classroom.history import Histories
+from course_tools.classroom.memory import Memory
 from course_tools.classroom.receipts import Receipt, read_receipt
 from course_tools.errors import CourseError
+from course_tools.marks.holds import held_lines
 from course_tools.marks.outcomes import Outcome
+from course_tools.platforms.moodle import Worksheet
 from course_tools.policy import read_policy
 from course_tools.results.export import columns, marks
-from course_tools.results.export.choosing import TERM, choose, titles_of
-from course_tools.results.export.people import Matches, Register, match_rows
+from course_tools.results.export.choosing import choose
+from course_tools.results.export.opening import open_sheet
+from course_tools.results.export.people import Matches, match_rows
+from course_tools.results.export.request import TERM, Request, Target
 from course_tools.results.export.saving import save
-from course_tools.results.export.sheet import Sheet, open_table, participant_number, understand
 from course_tools.results.export.zips import write_zips
-from course_tools.results.term import term_marks
-from course_tools.spreadsheet import Table, number
+from course_tools.results.term import TermMark, term_marks
+from course_tools.spreadsheet import number
+from course_tools.students.index import Index
 from course_tools.students.roster import read_students
 
-_KINDS = {
-    "canvas": "Canvas's gradebook",
-    "worksheet": "Moodle's grading worksheet",
-    "gradebook": "Moodle's gradebook",
-    "list": "a class list",
-}
+
+def check_sheet(room: Classroom, request: Request) -> None:
+    """A file that cannot be read should not wait for the grading."""
+    if request.sheet.resolve().parent == room.root / paths.EXPORT:
+        raise CourseError(f"The result would replace {request.sheet}. Move it out of export/.")
+    open_sheet(request.sheet, request.encoding, Index([]))
 
 
-@dataclass(frozen=True)
-class Request:
-    sheet: Path
-    chapters: Sequence[str] = ()
-    columns: Sequence[str] = ()
-    id_column: str | None = None
-    out_of: float | None = None
-    zero_missing: bool = False
-    encoding: str | None = None
+class Export:
+    """Making one settles every column and row, or raises the question. It writes no file."""
 
-    def table(self, room: Classroom) -> Table:
-        if self.sheet.resolve().parent == room.root / paths.EXPORT:
-            raise CourseError(f"The result would replace {self.sheet}. Move it out of export/.")
-        return open_table(self.sheet, self.encoding)
-
-
-def export_class(room: Classroom, outcomes: Sequence[Outcome], request: Request) -> list[str]:
-    """Returns the lines for the instructor. Nothing is written until every column is settled."""
-    job = _Export(room, outcomes, request)
-    cells: dict[tuple[int, int], float | str] = {}
-    lines = [f"{request.sheet.name} is read as {_KINDS[job.sheet.kind]}."]
-    chosen = job.chosen_columns()
-    matches = {chapter: job.match(chapter) for chapter in chosen}
-    for chapter, column in chosen.items():
-        filled, said = job.fill(chapter, column, matches[chapter])
-        cells |= {(line, column): value for line, value in filled.items()}
-        lines += said
-    if not request.chapters and (left := [c for c in job.by_chapter if c not in chosen]):
-        lines.append(f"No column was found for {', '.join(left)}. Name one with --column.")
-    lines += dict.fromkeys(line for each in matches.values() for line in job.one_sided(each))
-
-    folder = room.root / paths.EXPORT
-    lines.append(f"Wrote in {folder}:")
-    lines += [f"  {path.name}" for path in save(job.sheet, cells, folder)]
-    for chapter in (chapter for chapter in chosen if chapter != TERM):
-        lines += [f"  {line}" for line in job.write_zips(chapter, matches[chapter])]
-    return lines
-
-
-class _Export:
     def __init__(self, room: Classroom, outcomes: Sequence[Outcome], request: Request) -> None:
-        self.room, self.outcomes, self.request = room, outcomes, request
-        self.policy = read_policy(room)
-        self.register = Register(read_students(room.root))
-        self.sheet = understand(
-            request.sheet, request.table(room), request.encoding, self.register.is_student
-        )
-        self.by_chapter: dict[str, list[Outcome]] = defaultdict(list)
-        for outcome in outcomes:
-            self.by_chapter[outcome.assignment].append(outcome)
-        self.receipts = {
-            chapter: {o.student_id: read_receipt(room.root, o.student_id, chapter) for o in own}
-            for chapter, own in self.by_chapter.items()
-        }
+        self.room, self.request, self.policy = room, request, read_policy(room)
+        self.roster = Index(read_students(room.root))
+        self.sheet = open_sheet(request.sheet, request.encoding, self.roster)
+        self.download = hashlib.sha256(request.sheet.read_bytes()).hexdigest()[:16]
+        self.receipts: dict[str, dict[str, Receipt]] = {}
+        for each in outcomes:
+            receipt = read_receipt(room.root, each.student_id, each.assignment)
+            self.receipts.setdefault(each.assignment, {})[each.student_id] = receipt
+        with room.gradebook() as gradebook:
+            self.asked = self._choose(gradebook)
+            self.targets = self._from_earlier_runs(gradebook) | self.asked
+            self.matches = {c: self._match(c, target) for c, target in self.targets.items()}
+            gradebook.db.commit()
 
-    def chosen_columns(self) -> dict[str, int]:
-        request = self.request
-        unknown = [c for c in request.chapters if c != TERM and c not in self.receipts]
+    def _choose(self, gradebook: Gradebook) -> dict[str, Target]:
+        unknown = [c for c in self.request.chapters if c != TERM and c not in self.receipts]
         if unknown or not self.receipts:
             where = f" of {unknown[0]}" if unknown else ""
             raise CourseError(f"No work{where} is graded yet. Take it in with `nncourse grade`.")
-        titles = {chapter: titles_of(self.room.root, chapter) for chapter in self.room.chapters()}
+        titles = {c: columns.titles_of(self.room.root, c) for c in self.room.chapters()}
         zero_counts = any(
             chapter.startswith("00_") and self.policy.of_chapter(chapter).weight
             for chapter in self.receipts
         )
-        return choose(
-            self.sheet, request.chapters, request.columns, titles, self.receipts, zero_counts
-        )
+        told = Memory(gradebook, f"columns of {self.sheet.label}")
+        return choose(self.sheet, self.request, told, titles, self.receipts, zero_counts)
 
-    def match(self, chapter: str) -> Matches:
-        name = self.request.id_column
-        column = columns.named_column(self.sheet, name) if name else None
-        matches = match_rows(self.sheet, self.register, self.receipts.get(chapter, {}), column)
+    def _from_earlier_runs(self, gradebook: Gradebook) -> dict[str, Target]:
+        """What went into this same download is filled in again, from today's marks."""
+        taken = {target.column for target in self.asked.values()}
+        earlier = Memory(gradebook, "downloads").get(self.download) or {}
+        return {
+            chapter: Target(**target)
+            for chapter, target in earlier.items()
+            if target["column"] not in taken and chapter in (*self.receipts, TERM)
+        }
+
+    def _match(self, chapter: str, target: Target) -> Matches:
+        column = columns.named_column(self.sheet, target.id_column) if target.id_column else None
+        matches = match_rows(self.sheet, self.roster, self.receipts.get(chapter, {}), column)
         if not matches.students:
             examples = "; ".join((matches.doubts + matches.strangers)[:2])
             raise CourseError(
@@ -111,55 +89,87 @@ class _Export:
             )
         return matches
 
-    def fill(
-        self, chapter: str, column: int, matches: Matches
-    ) -> tuple[dict[int, float | str], list[str]]:
-        if chapter == TERM:
-            term = term_marks(self.outcomes, self.policy)
-            full, ours = 100.0, {student: marks.term_mark(term[student]) for student in term}
-        else:
-            own, zero_missing = self.by_chapter[chapter], self.request.zero_missing
-            full = own[0].max_score
-            ours = {o.student_id: marks.chapter_mark(o, zero_missing) for o in own}
-        if not full:
-            raise CourseError(f"{chapter} is worth no points, so it has no marks to export.")
-        stated = columns.maximum(self.sheet, column)
-        if stated and self.sheet.maxima and self.request.out_of not in (None, stated):
-            raise CourseError(f"The platform's maximum is {number(stated)}. Leave --out-of out.")
-        out_of = self.request.out_of or stated or full
-        rows = {line: (student, ours[student]) for line, student in matches.students.items()}
-        cells, remarks = marks.fill(self.sheet, column, rows, full, out_of)
-        if not (self.request.out_of or stated):
-            remarks["The sheet gives NO MAXIMUM"] = [f"if it is not {number(full)}, give --out-of"]
-        target = columns.listed(self.sheet, [column])
-        return cells, [
-            f"{chapter}: {len(cells)} mark(s) out of {number(out_of)} in column {target}.",
-            *(f"  {remark}: {', '.join(students)}." for remark, students in remarks.items()),
-        ]
+    def learn_times(self) -> bool:
+        """Take the times of handing in from Moodle's worksheet. Returns whether any was new."""
+        sheet, is_new = self.sheet, False
+        if not isinstance(sheet, Worksheet) or TERM in self.asked:
+            return False
+        ((chapter, target),) = self.asked.items()
+        with self.room.gradebook() as gradebook:
+            histories = Histories(gradebook, chapter)
+            for line, student in self.matches[chapter].students.items():
+                history = histories.get(student)
+                history.note_worksheet(sheet.handed_in(line, target.column), sheet.is_late(line))
+                is_new |= history != histories.get(student)
+                histories.set(student, history)
+            gradebook.db.commit()
+        return is_new
 
-    def one_sided(self, matches: Matches) -> Iterator[str]:
-        absent = self.register.students.keys() - matches.students.values()
+    def write(self, outcomes: Sequence[Outcome]) -> list[str]:
+        """Returns the lines for the instructor."""
+        term = term_marks(outcomes, self.policy, self.room.chapters())
+        lines = [f"{self.sheet.path.name} is read as {self.sheet.label}."]
+        cells: dict[tuple[int, int], marks.Value] = {}
+        with self.room.gradebook() as gradebook:
+            for chapter, target in self.targets.items():
+                heading = self.sheet.header[target.column]
+                sent = Memory(gradebook, f"sent as {chapter} to {heading}"[:255])
+                column = marks.Column(self.sheet, target, self.download, sent)
+                column.fill(self.matches[chapter].students, _marks(chapter, outcomes, term))
+                cells |= {(line, target.column): value for line, value in column.cells.items()}
+                lines += _about(chapter, column, term)
+            files = save(self.sheet, cells, self.room.root / paths.EXPORT)
+            targets = {chapter: asdict(target) for chapter, target in self.targets.items()}
+            Memory(gradebook, "downloads").set(self.download, targets)
+            gradebook.db.commit()
+        if not self.request.chapters and (
+            left := [c for c in self.receipts if c not in self.targets]
+        ):
+            lines.append(f"No column was found for {', '.join(left)}. Name one with --column.")
+        lines += dict.fromkeys(
+            line for each in self.matches.values() for line in self._one_sided(each)
+        )
+        counted = {o.assignment for mark in term.values() for o in mark.due if TERM in self.targets}
+        lines += held_lines(o for o in outcomes if o.assignment in {*self.targets, *counted})
+        uploads = {files[-1].name: self.sheet.upload_advice} | self._write_zips(outcomes)
+        lines.append(f"Upload these from {files[-1].parent}, in this order:")
+        return lines + [f"  {n}. {name}: {how}" for n, (name, how) in enumerate(uploads.items(), 1)]
+
+    def _one_sided(self, matches: Matches) -> Iterator[str]:
         lists = {
             "Only in the sheet": matches.strangers,
-            "Only in the class": sorted(absent),
+            "Only in the class": sorted(self.roster.students.keys() - matches.students.values()),
             "In doubt, and left as it is (--id-column may settle it)": matches.doubts,
             "Matched by name alone": matches.by_name,
         }
         yield from (f"{title}: {', '.join(each)}." for title, each in lists.items() if each)
 
-    def write_zips(self, chapter: str, matches: Matches) -> list[str]:
-        receipts = self.receipts[chapter]
-        participants = _participants(self.sheet, matches, receipts)
-        return write_zips(
-            self.room.root, self.by_chapter[chapter], receipts, self.register.students, participants
-        )
+    def _write_zips(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
+        uploads: dict[str, str] = {}
+        for chapter in (chapter for chapter in self.targets if chapter != TERM):
+            own = [outcome for outcome in outcomes if outcome.assignment == chapter]
+            receipts, rows = self.receipts[chapter], self.matches[chapter].students
+            uploads |= write_zips(self.room.root, own, receipts, self.roster, self.sheet, rows)
+        return uploads
 
 
-def _participants(
-    sheet: Sheet, matches: Matches, receipts: Mapping[str, Receipt]
-) -> dict[str, str]:
-    """A number in a download may be a group's, which Moodle would take for some student's."""
-    if sheet.kind == "worksheet":
-        return {s: participant_number(sheet.rows[n][0]) for n, s in matches.students.items()}
-    own = {student: receipts[student] for student in matches.students.values()}
-    return {s: r.platform_id for s, r in own.items() if r.platform == "moodle" and not r.group}
+def _marks(
+    chapter: str, outcomes: Sequence[Outcome], term: dict[str, TermMark]
+) -> dict[str, marks.Mark]:
+    if chapter == TERM:
+        return {student: marks.term_mark(mark) for student, mark in term.items()}
+    own = [outcome for outcome in outcomes if outcome.assignment == chapter]
+    if not own[0].max_score:
+        raise CourseError(f"{chapter} is worth no points, so it has no marks to export.")
+    return {outcome.student_id: marks.chapter_mark(outcome) for outcome in own}
+
+
+def _about(chapter: str, column: marks.Column, term: dict[str, TermMark]) -> Iterator[str]:
+    place, most = columns.listed(column.sheet, [column.target.column]), number(column.target.out_of)
+    yield f"{chapter}: {len(column.cells)} mark(s) out of {most} in column {place}."
+    if chapter == TERM:
+        counted = sorted({outcome.assignment for mark in term.values() for outcome in mark.due})
+        yield f"  It counts: {', '.join(counted) or 'nothing yet'}."
+        notes = Counter(mark.note for mark in term.values() if mark.note)
+        yield from (f"  For {count} student(s): {note}" for note, count in notes.items())
+    yield from (f"  {remark}: {', '.join(ids)}." for remark, ids in column.remarks.items())

@@ -1,84 +1,99 @@
-"""What goes into one column. A cell for which there is no settled mark is left as it is."""
+"""What goes into one column. Only a settled mark does, and never over somebody else's."""
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
+from typing import Literal
 
+from course_tools.classroom.memory import Memory
 from course_tools.marks.outcomes import Outcome
-from course_tools.policy.rules import now
-from course_tools.results.export.sheet import Sheet, as_number
+from course_tools.platforms.sheet import Sheet, as_number
+from course_tools.results.export.request import Target
 from course_tools.results.term import TermMark
 from course_tools.spreadsheet import number
 
-EXCUSED = "EX"
-_MISSING = "missing (--zero-missing writes 0 once it is due)"
-_NO_MARK = ("", "-")
+Mark = float | Literal["held", "missing", "excused"]  # a share of full marks, or why there is none
+Value = float | str
 
 
-@dataclass(frozen=True)
-class Mark:
-    points: float | None
-    why_none: str = ""
-    caution: str = ""
-
-
-def chapter_mark(outcome: Outcome, zero_missing: bool) -> Mark:
-    if outcome.status == "missing":
-        if outcome.due and outcome.due > now():
-            return Mark(None, "not due yet")
-        return Mark(0) if zero_missing else Mark(None, _MISSING)
+def chapter_mark(outcome: Outcome) -> Mark:
+    if outcome.holds:
+        return "held"
     if outcome.score is None:
-        return Mark(None, outcome.status)
-    if not outcome.is_marked:
-        return Mark(None, "not fully marked")
-    if outcome.untimed == "late":
-        return Mark(outcome.score, caution="Late with no time, so with NO PENALTY")
-    return Mark(outcome.score, caution="Flagged" if outcome.status == "flagged" else "")
+        return "excused" if outcome.status == "excused" else "missing"
+    return outcome.score / outcome.max_score
 
 
 def term_mark(mark: TermMark) -> Mark:
-    if not mark.is_settled:
-        return Mark(None, "not settled (see term_note in grades_by_student.csv)")
-    untimed = any(outcome.untimed == "late" for outcome in mark.due)
-    return Mark(mark.percent, caution="Late with no time, so with NO PENALTY" if untimed else "")
+    return "held" if mark.percent is None else mark.percent / 100
 
 
-def fill(
-    sheet: Sheet, column: int, marks: Mapping[int, tuple[str, Mark]], full: float, out_of: float
-) -> tuple[dict[int, float | str], dict[str, list[str]]]:
-    """The new cells by row, and remarks with the students whom each concerns."""
-    cells: dict[int, float | str] = {}
-    remarks = defaultdict(list)
-    for line, (student, mark) in marks.items():
-        old = sheet.rows[line][column]
-        if sheet.kind == "canvas" and mark.why_none == "excused" and old != "N/A":
-            cells[line] = EXCUSED
-        elif mark.points is None:
-            kept = "" if old in _NO_MARK else f" (the sheet has {old})"
-            remarks[f"No mark, {_advice(mark.why_none, sheet)}"].append(student + kept)
-        elif old not in _NO_MARK and as_number(old) is None:
-            remarks["Kept, as the sheet has no number there"].append(f"{student} ({old})")
-        else:
-            cells[line] = scaled = _rounded(mark.points * out_of / full)
-            if sheet.kind in ("worksheet", "gradebook") and scaled > out_of:
-                cells[line] = out_of
-                remarks["Cut to the maximum, past which Moodle takes no mark"].append(student)
-            if mark.caution:
-                remarks[mark.caution].append(student)
-        if line in cells and old not in _NO_MARK and cells[line] not in (old, as_number(old)):
-            new = cells[line]
-            shown = new if isinstance(new, str) else number(new)
-            remarks["Changed"].append(f"{student} ({old} to {shown})")
-    return cells, remarks
+@dataclass
+class Column:
+    """`sent` has, by student, the marks that we wrote and the platform may now hold."""
+
+    sheet: Sheet
+    target: Target
+    download: str  # the sheet's digest
+    sent: Memory
+    cells: dict[int, Value] = field(default_factory=dict)  # by row
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def fill(self, students: Mapping[int, str], marks: Mapping[str, Mark]) -> None:
+        sheet, earlier = self.sheet, self.sent.all()
+        for line, student in students.items():
+            text = sheet.rows[line][self.target.column]
+            is_empty, old = text in sheet.no_marks, _read(text)
+            new, sent = self._value(student, marks[student]), earlier.get(student)
+            if new is None:
+                kept = "" if is_empty else f" (the sheet has {text})"
+                self.remarks[self._why_none(marks[student])].append(student + kept)
+            elif sheet.is_locked(line, self.target.column):
+                self.remarks["No mark, since the platform has locked the cell"].append(student)
+            elif is_empty or old == new or self.target.replace or self._is_ours(old, new, sent):
+                self.cells[line] = new
+                self._note_sent(student, old, new, sent)
+                if not is_empty and old != new:
+                    self.remarks["Changed"].append(f"{student} ({text} to {_shown(new)})")
+            else:
+                remark = "Kept, since somebody else entered it (--replace writes ours)"
+                self.remarks[remark].append(f"{student} ({text}, ours {_shown(new)})")
+
+    def _value(self, student: str, mark: Mark) -> Value | None:
+        if mark == "missing" and self.target.zero_missing:
+            return 0.0
+        if isinstance(mark, str):
+            return self.sheet.excusal or None if mark == "excused" else None
+        if self.sheet.is_capped and mark > 1:
+            self.remarks["Cut to the maximum, past which Moodle takes no mark"].append(student)
+            return self.target.out_of
+        # To the two decimals that the platforms show, and a half upwards, as people do.
+        exact = Decimal(f"{mark * self.target.out_of:.8f}")
+        return float(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+    def _why_none(self, mark: Mark) -> str:
+        advice = {"missing": " (--zero-missing writes 0)", "excused": self.sheet.excusal_advice}
+        return f"No mark, {mark}{advice.get(str(mark), '')}"
+
+    def _is_ours(self, old: Value, new: Value, sent: dict | None) -> bool:
+        """An older mark of ours beside an unchanged new one may have been put back by hand."""
+        if not sent:
+            return False
+        *older, latest = sent["marks"]
+        return sent["download"] == self.download or old == latest or old in older and new != latest
+
+    def _note_sent(self, student: str, old: Value, new: Value, sent: dict | None) -> None:
+        marks = sent["marks"] if sent else []
+        if old in marks:  # It was uploaded, so those before it are gone from the platform.
+            marks = marks[marks.index(old) :]
+        marks = [*(mark for mark in marks if mark != new), new]
+        self.sent.set(student, {"marks": marks, "download": self.download})
 
 
-def _advice(why_none: str, sheet: Sheet) -> str:
-    if why_none == "excused" and sheet.kind in ("worksheet", "gradebook"):
-        return "excused (tick Excluded in Moodle's gradebook)"
-    return why_none
+def _read(text: str) -> Value:
+    return text if (value := as_number(text)) is None else value
 
 
-def _rounded(points: float) -> float:
-    """To the two decimals that the platforms show, and a half upwards, as people do."""
-    return float(Decimal(f"{points:.8f}").quantize(Decimal("0.01"), ROUND_HALF_UP))
+def _shown(value: Value) -> str:
+    return value if isinstance(value, str) else number(value)

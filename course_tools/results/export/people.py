@@ -2,15 +2,24 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from course_tools.classroom.receipts import Receipt
-from course_tools.results.export.sheet import Sheet, participant_number
+from course_tools.errors import CourseError
+from course_tools.platforms.sheet import Sheet, cells_of
+from course_tools.spelling import as_id, letters, plain_text
+from course_tools.students.headings import Columns, columns_of
+from course_tools.students.index import Index, Kind, is_another_name
 from course_tools.students.roster import Student
-from course_tools.students.spelling import in_either_order, letters
 
 _Found = dict[int, set[str]]  # for each row, the students whom it could mean
+_KINDS: dict[str, tuple[Kind, ...]] = {
+    "id": ("id", "other id", "number"),
+    "email": ("email",),
+    "lms": ("lms",),
+}
+_ROLES = {"id": "id", "login": "id", "email": "email", "lms": "lms"}
 
 
 @dataclass
@@ -21,100 +30,97 @@ class Matches:
     doubts: list[str] = field(default_factory=list)
 
 
-class Register:
-    """Every way in which a sheet may write each student."""
-
-    def __init__(self, students: Sequence[Student]) -> None:
-        self.students = {student.id: student for student in students}
-        self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for student in students:
-            names = in_either_order(student.first_name, student.last_name)
-            self._add(student.id, "id", [student.id, *student.other_ids])
-            self._add(student.id, "email", [student.email])
-            self._add(student.id, "platform", [student.lms_user_id])
-            self._add(student.id, "name", names or [letters(student.id)])
-
-    def _add(self, student: str, kind: str, texts: Iterable[str | None]) -> None:
-        for text in filter(None, texts):
-            self._index[kind, text.casefold()].add(student)
-            self._index[f"{kind}, as Excel leaves it", _as_number(text)].add(student)
-
-    def find(self, kind: str, text: str) -> set[str]:
-        text = letters(text) if kind == "name" else text.casefold()
-        if not text or (kind == "name" and text.isdigit()):
-            return set()
-        exact = self._index.get((kind, text))
-        return exact or self._index.get((f"{kind}, as Excel leaves it", _as_number(text)), set())
-
-    def is_student(self, row: list[str]) -> bool:
-        return any(self.find(kind, cell) for cell in row for kind in ("id", "email", "name"))
-
-
-def _as_number(text: str) -> str:
-    return re.sub(r"^'?0*(\d+?)(\.0)?$", r"\1", text)
-
-
 def match_rows(
-    sheet: Sheet, register: Register, receipts: Mapping[str, Receipt], id_column: int | None
+    sheet: Sheet, roster: Index, receipts: Mapping[str, Receipt], id_column: int | None
 ) -> Matches:
     """`receipts` are those of the chapter that is being filled in."""
-    names = _names(sheet, register)
-    keys = _keys(sheet, register, id_column, names)
-    numbers = _platform_numbers(sheet, receipts, names) if id_column is None else {}
-    sure = {
-        line: numbers.get(line, set()).union(*(register.find(kind, row[c]) for kind, c in keys))
-        for line, row in sheet.rows.items()
+    headed = _headed_columns(sheet)
+    written = _written_names(sheet, roster, headed)
+    names = {line: _called(name, roster) for line, name in written.items()}
+    if id_column is None:
+        keys, numbers = _keys(sheet, roster, headed, names), _by_file(sheet, receipts, names)
+    else:
+        keys, numbers = [(kind, id_column) for kind in _KINDS], {}
+    evidence = {
+        line: [numbers.get(line, set()), *(_with(row[c], kind, roster) for kind, c in keys)]
+        for line, row in sheet.students.items()
     }
+    sure = {line: set().union(*found) for line, found in evidence.items()}
     taken = set().union(*sure.values())
     claims = Counter(student for line in sure if not sure[line] for student in names[line])
     matches = Matches()
-    for line, row in sheet.rows.items():
+    for line, row in sheet.students.items():
         shown = f"row {line} ({' '.join(filter(None, row[:3]))})"
-        named = {
+        found = sure[line] or {
             student
             for student in names[line] - taken
-            if not any(row[c] and _has(register.students[student], kind) for kind, c in keys)
+            if not any(_contradicts(row[c], kind, roster.students[student]) for kind, c in keys)
         }
-        found = sure[line] or named
         if not found:
             matches.strangers.append(shown)
-        elif len(found) > 1 or (sure[line] and names[line] and not found <= names[line]):
+            continue
+        student = roster.students[min(found)]
+        ids = [row[c] for kind, c in keys if kind == "id" and _with(row[c], kind, roster)]
+        rests_on_an_id = id_column is None and len(ids) == sum(map(bool, evidence[line])) == 1
+        if len(found) > 1 or (sure[line] and names[line] and not found <= names[line]):
             matches.doubts.append(f"{shown} could be {' or '.join(sorted(found | names[line]))}")
-        elif not sure[line] and claims[min(found)] > 1:
-            matches.doubts.append(f"{shown} is one of several with the name of {min(found)}")
+        elif rests_on_an_id and is_another_name(student, written[line], ids[0]):
+            matches.doubts.append(f"{shown} has the id of {student.name}")
+        elif not sure[line] and claims[student.id] > 1:
+            matches.doubts.append(f"{shown} is one of several with the name of {student.id}")
         else:
-            matches.students[line] = min(found)
+            matches.students[line] = student.id
             matches.by_name += [] if sure[line] else found
     return matches
 
 
-def _has(student: Student, kind: str) -> bool:
-    """If so, a row with their name and another such key is a namesake's."""
-    has_real_id = student.listed and letters(student.id) not in in_either_order(
-        student.first_name, student.last_name
-    )
-    return bool({"id": has_real_id, "email": student.email, "platform": student.lms_user_id}[kind])
+def _headed_columns(sheet: Sheet) -> Columns:
+    """As `roster` reads them. Where it would not, the cells must show what a column holds."""
+    try:
+        return columns_of(sheet.header, sheet.rows)
+    except CourseError:
+        return defaultdict(list)
 
 
-def _keys(
-    sheet: Sheet, register: Register, id_column: int | None, names: _Found
-) -> list[tuple[str, int]]:
-    """The columns that hold ids or addresses: of each kind, those that name the most students."""
-    if id_column is not None:
-        return [(kind, id_column) for kind in ("id", "email", "platform")]
-    keys, kinds = [], ["id", "email", "platform"]
-    columns = range(sheet.grade_column or len(sheet.header))
-    if sheet.kind == "canvas":
-        header = [heading.casefold() for heading in sheet.header]
-        keys, kinds = [("platform", header.index("id"))], ["id", "email"]
-        columns = range(header.index("id"), header.index("section"))
+def _with(text: str, kind: str, roster: Index) -> set[str]:
+    return {student.id for student in roster.find(text, *_KINDS[kind])}
+
+
+def _called(name: str, roster: Index) -> set[str]:
+    """The id stands in for a name that the roster lacks."""
+    nameless = (student for student in roster.find(name, "spelt id") if not student.name)
+    return set() if name.isdigit() else {s.id for s in roster.named(name) or nameless}
+
+
+def _contradicts(text: str, kind: str, student: Student) -> bool:
+    """Whether a row with their name and this, which is not theirs, is a namesake's."""
+    if not plain_text(text):
+        return False
+    if kind != "id":
+        return bool(student.email if kind == "email" else student.lms_user_id)
+    made = {student.email, student.lms_user_id, as_id(student.name)}
+    own = [id for id in (student.id, *student.other_ids) if id not in made and ":" not in id]
+    # A number cannot contradict a login, nor a login a number.
+    return student.listed and _has_digits(text) in map(_has_digits, own)
+
+
+def _has_digits(text: str) -> bool:
+    return bool(re.search(r"\d", text))
+
+
+def _keys(sheet: Sheet, roster: Index, headed: Columns, names: _Found) -> list[tuple[str, int]]:
+    """The columns of ids or addresses: by their headings, or else by naming the most students."""
+    keys = [(kind, column) for role, kind in _ROLES.items() for column in headed[role]]
+    if any(_with(row[c], kind, roster) for row in sheet.students.values() for kind, c in keys):
+        return keys
+    columns = range(sheet.only_column or len(sheet.header))
     hits = {
-        (kind, c): {cell for cell in sheet.column(c) if register.find(kind, cell)}
-        for kind in kinds
+        (kind, c): {cell for cell in set(cells_of(sheet.students, c)) if _with(cell, kind, roster)}
+        for kind in _KINDS
         for c in columns
     }
     most = max(len(set().union(*names.values())), *map(len, hits.values()))
-    for kind in kinds:
+    for kind in _KINDS:
         best = max(len(hits[kind, c]) for c in columns)
         for c in (c for c in columns if len(hits[kind, c]) == best > 0):
             # A few short numbers that are also ids are more likely marks or row numbers.
@@ -124,34 +130,41 @@ def _keys(
     return keys
 
 
-def _names(sheet: Sheet, register: Register) -> _Found:
-    """By the column, or the two neighbouring columns, with the most names of the class."""
-    candidates = (
-        {n: register.find("name", "".join(row[c : c + width])) for n, row in sheet.rows.items()}
-        for width in (1, 2)
-        for c in range(min(len(sheet.header), 12))
-    )
-    return max(candidates, key=lambda found: len(set().union(*found.values())))
+def _written_names(sheet: Sheet, roster: Index, headed: Columns) -> dict[int, str]:
+    """From the columns that are headed so, or else those with the most names of the class."""
+
+    def joined(columns: list[int]) -> dict[int, str]:
+        return {
+            line: plain_text(" ".join(row[c] for c in columns if c < len(row)))
+            for line, row in sheet.students.items()
+        }
+
+    def known(names: dict[int, str]) -> int:
+        return len({id for name in names.values() for id in _called(name, roster)})
+
+    apart = headed["first"][:1] + headed["last"][:1]
+    if columns := apart if len(apart) == 2 else headed["name"][:1] + headed["last"][:1]:
+        return joined(columns)
+    first = range(min(len(sheet.header), 12))
+    best = max((joined([*range(c, c + width)]) for width in (1, 2) for c in first), key=known)
+    return best if known(best) else joined([])
 
 
-def _platform_numbers(sheet: Sheet, receipts: Mapping[str, Receipt], names: _Found) -> _Found:
+def _by_file(sheet: Sheet, receipts: Mapping[str, Receipt], names: _Found) -> _Found:
     """By the number in the name of the student's file. A group's is not the student's own."""
-    platform = {"canvas": "canvas", "worksheet": "moodle"}.get(sheet.kind)
     owners = defaultdict(set)
     for student, receipt in receipts.items():
-        if receipt.platform == platform and receipt.platform_id and not receipt.group:
+        if receipt.platform == sheet.platform and receipt.platform_id and not receipt.group:
             owners[receipt.platform_id].add(student)
-    if platform == "canvas":
-        column = [heading.casefold() for heading in sheet.header].index("id")
-        return {line: owners[row[column]] for line, row in sheet.rows.items()}
     # Moodle numbers groups too, so the name must agree, unless the marking is blind.
+    needs_name = sheet.platform == "moodle" and any(names.values())
     return {
         line: {
             student
-            for student in owners[participant_number(row[0])]
-            if not any(names.values()) or _has_name_of(receipts[student], row)
+            for student in owners[sheet.platform_id(line)]
+            if not needs_name or _has_name_of(receipts[student], row)
         }
-        for line, row in sheet.rows.items()
+        for line, row in sheet.students.items()
     }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from course_tools.atomic import write_whole
 from course_tools.errors import CourseError
-from course_tools.results.export.sheet import Sheet
+from course_tools.platforms.sheet import Sheet
 from course_tools.spreadsheet import decode, number
 
 Cells = Mapping[tuple[int, int], float | str]  # by row and column
@@ -22,7 +22,7 @@ def save(sheet: Sheet, cells: Cells, folder: Path) -> list[Path]:
         files = {target: _text(sheet, cells, sheet.path.read_bytes())}
     else:
         files = {target: _workbook(sheet, cells)}
-        if sheet.kind != "list":
+        if sheet.delimiters:
             files[target.with_suffix(".csv")] = _text(sheet, cells, b"")
     for path, content in files.items():
         try:
@@ -33,23 +33,10 @@ def save(sheet: Sheet, cells: Cells, folder: Path) -> list[Path]:
 
 
 def _workbook(sheet: Sheet, cells: Cells) -> bytes:
-    import openpyxl  # slow to import, and seldom needed
+    from course_tools.workbook import with_cells  # slow to import, and seldom needed
 
-    has_macros = sheet.path.suffix.lower() == ".xlsm"
-    book = openpyxl.load_workbook(
-        io.BytesIO(sheet.path.read_bytes()), rich_text=True, keep_vba=has_macros
-    )
-    for (line, column), value in cells.items():
-        cell = book[sheet.table.worksheet].cell(line, column + 1)
-        if cell.data_type == "f" or isinstance(cell, openpyxl.cell.MergedCell):
-            raise CourseError(
-                f"{cell.coordinate} in {sheet.path.name} holds a formula or is merged. Clear it, "
-                "or name another column with --column."
-            )
-        cell.value = value
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
+    values = {(line, column + 1): value for (line, column), value in cells.items()}
+    return with_cells(sheet.path.read_bytes(), sheet.table.worksheet, values)
 
 
 def _text(sheet: Sheet, cells: Cells, original: bytes) -> bytes:
@@ -60,10 +47,10 @@ def _text(sheet: Sheet, cells: Cells, original: bytes) -> bytes:
         rows[line] += [""] * (column + 1 - len(rows[line]))
         rows[line][column] = value if isinstance(value, str) else number(value).replace(".", point)
     kept, delimiter = [rows[line] for line in sorted(rows)], sheet.table.delimiter
-    if sheet.kind != "list":  # An importer wants the headings first, and rows of one length.
+    if sheet.delimiters:  # An importer wants the headings first, and rows of one length.
         kept = [rows[line] for line in sorted(rows) if line >= sheet.header_line]
         kept = [row + [""] * (len(kept[0]) - len(row)) for row in kept if "".join(row).strip()]
-        if delimiter not in {"canvas": ",;", "worksheet": ",", "gradebook": ",;\t"}[sheet.kind]:
+        if delimiter not in sheet.delimiters:
             delimiter = ","
     written = io.StringIO()
     ending = "\r\n" if "\r" in text else "\n"
@@ -84,16 +71,16 @@ def _rows_as_written(sheet: Sheet, text: str) -> dict[int, list[str]]:
 
 
 def _has_decimal_commas(sheet: Sheet) -> bool:
-    cells = [*sheet.maxima.values(), *(cell for row in sheet.rows.values() for cell in row)]
+    cells = (cell for row in sheet.rows.values() for cell in row)
     points = {match[1] for cell in cells if (match := re.fullmatch(r"\d+([.,])\d\d?", cell))}
-    return points == {","} or (not points and sheet.kind == "list" and sheet.table.delimiter == ";")
+    return points == {","} or (not points and not sheet.delimiters and sheet.table.delimiter == ";")
 
 
 def _encoding(sheet: Sheet, original: bytes) -> str:
     """The platforms take UTF-8. A school's list keeps what it had."""
     if original.startswith(codecs.BOM_UTF8):
         return "utf-8-sig"
-    if sheet.kind != "list":
+    if sheet.delimiters:
         return "utf-8"
     is_wide = original.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return "utf-16" if is_wide else sheet.encoding or "utf-8"

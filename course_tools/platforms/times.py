@@ -1,4 +1,4 @@
-"""Times in the names of files. A name cannot hold a colon, so each platform writes its own."""
+"""Times as platforms write them, in the names of files and in sheets."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,7 @@ from functools import cache
 
 from babel.dates import get_month_names
 
-from course_tools.students.spelling import letters
+from course_tools.spelling import letters
 
 _LANGUAGES = ("en", "en_GB", "fr", "fr_CA", "es", "pt", "de", "nl", "it", "sv", "da", "nb", "tr")
 _AFTERNOON = re.compile(r"(?<![a-z])p\.?\s?m(?![a-z])|下午|晚上|午後|오후", re.IGNORECASE)
@@ -25,8 +25,8 @@ def numeric_time(text: str) -> datetime | None:
     return None
 
 
-def brightspace_time(text: str) -> datetime | None:
-    """`Mar 1, 2027 926 PM`, `1 mars 2027 21 h 26` or `2027年3月1日 下午926`, but not `1-3-2027`."""
+def written_time(text: str) -> datetime | None:
+    """`Mar 1, 2027 926 PM`, `1. März 2027, 21:26` or `2027年3月1日 下午926`, but not `1-3-2027`."""
     numbers = re.findall(r"\d+", re.sub(r"\(\d+\)$", "", text))
     words = re.findall(r"[^\W\d_]+", text)
     months = {month for word in words for month in _months().get(letters(word), ())}

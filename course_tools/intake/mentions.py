@@ -1,11 +1,11 @@
-"""Look students up by id, address or name, or find them in a longer text."""
+"""Find students in a longer text, such as `20240017 Ana Ruiz hw1`."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from course_tools.spelling import letters
+from course_tools.students.index import Index
 from course_tools.students.roster import Student
-from course_tools.students.spelling import in_either_order, letters
 
 _WORD = re.compile(r"[A-Za-z0-9\u00c0-\u024f]+|[^\W_A-Za-z0-9\u00c0-\u024f]+")
 _LONGEST_RUN = 8  # of words in an address or a name
@@ -17,43 +17,14 @@ _ABOUT_WORK = re.compile(
 )
 
 
-class Directory:
-    def __init__(self, students: Iterable[Student]) -> None:
-        self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
-        for student in students:
-            addresses = {student.email or "", *student.other_ids}
-            aliases = addresses | {address.partition("@")[0] for address in addresses}
-            keys = {
-                ("id", student.id.casefold()),
-                ("lms", student.lms_user_id or ""),
-                ("last first", letters(student.last_name) + letters(student.first_name)),
-                *(("alias", alias.casefold()) for alias in aliases),
-                *(("name", n) for n in in_either_order(student.first_name, student.last_name)),
-                *(("group", letters(group)) for group in student.groups),
-            }
-            for key in keys:
-                if key[1]:
-                    self._index[key].append(student)
-
-    def find(self, field: str, value: str) -> list[Student]:
-        return self._index.get((field, value), [])
-
-    def with_id(self, text: str) -> list[Student]:
-        """By id, or else by another id, a login or an e-mail address."""
-        found = self.find("id", text.casefold())
-        exact = [student for student in found if student.id == text]
-        return exact or found or self.find("alias", text.casefold())
-
-    def named(self, name: str) -> list[Student]:
-        return self.find("name", letters(name))
-
+class Directory(Index):
     def mentioned(self, text: str) -> list[Student]:
         """Those whose long id is in the text, or whose name or short id is all that it says."""
         by_id, by_name = [], []
         for run, rest in _runs(text):
             is_long = "@" in run or re.search(r"\d{4}", run) and not re.fullmatch(r"20\d\d", run)
             if is_long:
-                by_id += self.with_id(run) or self.find("lms", run)
+                by_id += self.with_id(run) or self.find(run, "lms")
             elif not run.isdigit() and (found := self.with_id(run) or self.named(run)):
                 by_name += found if is_about_work(rest) else []
         by_name += self.named(_ABOUT_WORK.sub("", _spaced(text)))

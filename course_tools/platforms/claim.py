@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from course_tools.intake.files import Parts
-
 
 @dataclass(frozen=True)
 class Claim:
@@ -14,7 +12,7 @@ class Claim:
     number: str = ""  # the platform's number or user name for the sender, or a student id
     part: str = ""  # the part of the path that a platform named
     own_name: str = ""  # what the sender called the file, within such a part or below it
-    download: Parts = ()  # Moodle numbers its participants afresh for each assignment
+    download: tuple[str, ...] = ()  # Moodle numbers its participants afresh for each assignment
     anonymous: bool = False
     late: bool = False
     time: datetime | None = None  # without a zone, it is by the class's clock

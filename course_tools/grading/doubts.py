@@ -1,0 +1,207 @@
+"""Every reason to hold a mark, each with the one step that settles it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from nbgrader.api import SubmittedAssignment
+
+from course_tools.classroom import paths
+from course_tools.classroom.history import Collection, History, now
+from course_tools.classroom.receipts import Receipt
+from course_tools.grading.judgements import described
+from course_tools.marks.outcomes import Hold, Outcome
+from course_tools.policy.lateness import Deadline
+from course_tools.policy.rules import shown
+from course_tools.policy.values import in_utc
+from course_tools.students.index import Index
+from course_tools.students.roster import Student
+
+_MARK_IT = "Enter a score in the formgrader."
+_WIDEST_OFFSET = timedelta(hours=14)  # of any time zone
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that is known of one student's chapter."""
+
+    student: Student
+    outcome: Outcome
+    submission: SubmittedAssignment | None
+    receipt: Receipt
+    history: History
+
+
+@dataclass(frozen=True)
+class Doubts:
+    """Of one chapter."""
+
+    deadline: Deadline
+    collection: Collection
+    failed_by_source: Mapping[str, str]  # by test, or by "" if the source cannot be run
+    listed: Index  # the class list
+    newcomers: Mapping[str, Receipt]  # who handed in, and are not on the class list
+
+    def about(self, case: Case) -> tuple[Hold, ...]:
+        if case.outcome.status == "excused":
+            return ()
+        holds = [*self._who(case), *self._when(case)]
+        if case.outcome.status == "ungradable":
+            step = "Take in the right notebook, or repair the one in submitted/."
+            holds.insert(0, Hold(f"Ungradable: {case.outcome.note}", step))
+        elif case.outcome.status != "missing":
+            holds += [*self._tests(case), *_answers(case.outcome), *self._lateness(case)]
+        return tuple(holds)
+
+    def _who(self, case: Case) -> Iterator[Hold]:
+        student, receipt = case.student, case.receipt
+        is_missing = case.outcome.status == "missing"
+        if self.listed.students and not student.listed:
+            yield self._newcomer(student)
+        elif others := [
+            id for id, their in self.newcomers.items() if is_missing or _same_sender(receipt, their)
+        ]:
+            yield Hold(
+                f"Work that may be theirs came from {', '.join(others)}, who is not on the roster.",
+                f"Say whose it is: nncourse assign CLASS {others[0]} ID",
+            )
+        if is_missing and self.collection.unowned:
+            yield Hold(
+                f"Work that may be theirs was not taken: {', '.join(self.collection.unowned)}.",
+                f"Take it in from a folder named with its student's id, or run: {self._all_in}",
+            )
+        if receipt.problem and receipt.stand_in and receipt.stand_in == case.history.file:
+            yield Hold(
+                "Another file came, and could not be taken.",
+                "Take in the notebook that counts, from a folder named with the student's id.",
+            )
+
+    def _newcomer(self, student: Student) -> Hold:
+        id, near = student.id, self.listed.nearest(student)
+        names = ", ".join(f"{each.id} ({each.name})" if each.name else each.id for each in near)
+        return Hold(
+            "Not on the roster." + (f" Nearest: {names}." if near else ""),
+            f"Say who it is: nncourse assign CLASS {id} ID. For a new student, ID is {id}.",
+        )
+
+    def _when(self, case: Case) -> Iterator[Hold]:
+        due, zone = case.outcome.due, self.deadline.policy.timezone
+        on_worksheet = case.history.last_on_worksheet
+        take_in = f"Take in a fresh download. If there is nothing more, run: {self._all_in}"
+        if due and due > now():
+            yield Hold(
+                f"It is not due until {shown(due, zone)}.",
+                f"Wait, or move the date in {paths.POLICY}.",
+            )
+        elif self.collection.until == datetime.min:
+            yield Hold("No download of this chapter has been taken in.", take_in)
+        elif due and due > self.collection.until:
+            yield Hold("No download has been taken in since it was due.", take_in)
+        elif on_worksheet and now() > in_utc(on_worksheet, zone) > self.collection.until:
+            yield Hold("Moodle's worksheet shows work that is newer than the download.", take_in)
+
+    @property
+    def _all_in(self) -> str:
+        return f"nncourse grade CLASS {self.deadline.chapter} --all-in"
+
+    def _tests(self, case: Case) -> Iterator[Hold]:
+        by_hand = {
+            each.grade_id for each in case.outcome.exercises if each.manual_score is not None
+        }
+        for test, message in self.failed_by_source.items():
+            if test not in by_hand:
+                yield Hold(
+                    f"Your own solution fails {test}." if test else message,
+                    f"Mend the notebook in {paths.SOURCE}/{self.deadline.chapter}/.",
+                )
+
+    def _lateness(self, case: Case) -> Iterator[Hold]:
+        """Only where a penalty is in force, and there are points to lose."""
+        outcome, history, deadline = case.outcome, case.history, self.deadline
+        if not (
+            case.submission and deadline.costs_points and (outcome.score or outcome.late_penalty)
+        ):
+            return
+        heading = f'[students."ID".{deadline.chapter}] in {paths.POLICY}'
+        told = deadline.policy.of_student(outcome.student_id, deadline.chapter).handed_in
+        time, due = deadline.handed_in(case.submission, history.arrival), outcome.due
+        is_late = is_said_to_be_late(case.receipt, history)
+        came_by = history.arrival.graded
+        if not due:
+            if is_late:
+                yield Hold(
+                    "The platform says that it came late, but the chapter has no due date.",
+                    f"Give `due` under [chapters.{deadline.chapter}] in {paths.POLICY}.",
+                )
+        elif due > now() or not time and came_by and came_by <= due:
+            return
+        elif told and history.timed != history.delivery:
+            yield Hold(
+                "Its `handed_in` was given for an earlier version.",
+                f"Give this version's time under {heading}, or take the line out.",
+            )
+        elif not time and is_late:
+            yield Hold(
+                "The platform says that it came late, but not when.",
+                f"Look the time up, and give it as `handed_in` under {heading}.",
+            )
+        elif not time and is_late is None:
+            vouch = f"nncourse grade CLASS {deadline.chapter} --on-time"
+            step = f"Give `handed_in` for any that were late, under {heading}, and run: {vouch}"
+            if case.receipt.platform == "moodle":
+                step = f"Export into its grading worksheet, which has the times. Or run: {vouch}"
+            yield Hold("A penalty is in force, and the time of handing in is not known.", step)
+        elif self._turns_on_the_zone(case, due) and not told:
+            yield Hold(
+                f"Its penalty depends on the time zone, which {paths.POLICY} does not give.",
+                'Add a first line such as: timezone = "Asia/Shanghai"',
+            )
+
+    def _turns_on_the_zone(self, case: Case, due: datetime) -> bool:
+        """A time that a platform gave without a zone is by the same clock as the due date."""
+        time, given = case.submission and case.submission.timestamp, case.receipt.handed_in
+        if case.receipt.timestamp and not datetime.fromisoformat(given).tzinfo:
+            return False
+        return bool(self.deadline.policy.lacks_zone and time and time + _WIDEST_OFFSET > due)
+
+
+def is_said_to_be_late(receipt: Receipt, history: History) -> bool | None:
+    """None if nobody has said. Canvas marks all late work, so its silence is an answer too."""
+    if receipt.late or receipt.platform == "canvas":
+        return receipt.late
+    return history.arrival.is_late
+
+
+def _same_sender(one: Receipt, other: Receipt) -> bool:
+    return bool(one.platform_id) and (one.platform, one.platform_id) == (
+        other.platform,
+        other.platform_id,
+    )
+
+
+def _answers(outcome: Outcome) -> Iterator[Hold]:
+    for each in outcome.exercises:
+        if each.earlier:
+            yield Hold(
+                f"{each.name} has changed since you gave it {described(each.earlier)}.", _MARK_IT
+            )
+        elif each.score is None:
+            beside = " The answer may be in the cells next to it." if each.is_beside else ""
+            yield Hold(f"Not marked yet: {each.name}.{beside}", _MARK_IT)
+        elif each.manual_score is not None:
+            if not 0 <= each.manual_score <= each.max_score:
+                yield Hold(
+                    f"Your mark of {each.manual_score:g} for {each.name} is not between 0 and "
+                    f"{each.max_score:g}.",
+                    "Correct it in the formgrader, which has a field for extra credit.",
+                )
+        elif each.score < each.max_score and each.is_absent and not each.was_deleted:
+            yield Hold(
+                f"The notebook lacks {each.name}, which may have been added after the handout.",
+                f"{_MARK_IT} Or hand the chapter out again, and take in the new version.",
+            )
+        elif each.lacked:
+            yield Hold(
+                f"{each.name} may have failed because {each.lacked} is not installed here.",
+                _MARK_IT,
+            )

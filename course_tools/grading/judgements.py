@@ -1,0 +1,63 @@
+"""Keep each manual mark and comment with the version of the answer that it is about."""
+
+from nbformat import NotebookNode
+from nbgrader import api
+
+from course_tools.classroom.history import Arrival, History, Judgement, now
+from course_tools.marks.entries import Entries
+from course_tools.policy.lateness import points
+from course_tools.spreadsheet import number
+from course_tools.submission import versions
+
+
+def follow_the_work(history: History, entries: Entries, graded: NotebookNode, file: str) -> None:
+    """Set aside what judged an answer that has changed, and bring back what judged this version.
+
+    Only a new file changes an answer: no edit to the source or upgrade of the grader does.
+    """
+    cells = list(versions.judged_cells(graded))
+    if file != history.file:
+        for name, _, version in cells:
+            aside = history.set_aside.setdefault(name, {})
+            if (earlier := history.versions.get(name, version)) != version:
+                if (judgement := entries.judgement(name)) != Judgement():
+                    aside[earlier] = judgement
+                entries.enter(name, Judgement())
+            if version in aside:
+                entries.enter(name, aside.pop(version))
+        if (work := versions.work_version(graded)) != history.work:
+            history.work, history.arrival = work, Arrival(graded=now())
+    if (tests := versions.tests_version(graded)) != history.tests:
+        history.tests, history.scores = tests, {}
+    history.file, history.versions = file, {name: version for name, _, version in cells}
+    history.set_aside = {name: aside for name, aside in history.set_aside.items() if aside}
+    for name, answer, _ in cells:
+        _show_what_waits(history, entries, name, answer)
+
+
+def awaited_mark(history: History, name: str, grade: api.Grade) -> Judgement | None:
+    """The latest mark for another version of the answer, while this version has none."""
+    if grade.manual_score is not None or grade.extra_credit is not None:
+        return None
+    marks = [each for each in history.set_aside.get(name, {}).values() if each.is_a_mark]
+    return marks[-1] if marks else None
+
+
+def described(judgement: Judgement) -> str:
+    score, extra = judgement.score, judgement.extra_credit
+    parts = [
+        "" if score is None else f"the mark {number(score)}",
+        "" if extra is None else f"extra credit of {number(extra)}",
+        f"the comment “{judgement.comment}”" if judgement.comment else "",
+    ]
+    return " and ".join(filter(None, parts))
+
+
+def _show_what_waits(history: History, entries: Entries, name: str, answer: str) -> None:
+    """The formgrader shows an automatic comment, in grey, in the empty box under the answer."""
+    if grade := entries.grades.get(name):
+        grade.needs_manual_grade = points(grade) is None or bool(awaited_mark(history, name, grade))
+    if name in history.set_aside and (comment := entries.comments.get(answer)):
+        *_, latest = history.set_aside[name].values()
+        said = f"Another version had {described(latest)}."
+        comment.auto_comment = f"{comment.auto_comment or ''} {said}".lstrip()
