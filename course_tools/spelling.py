@@ -43,6 +43,8 @@ def plain_text(cell: str) -> str:
 
 def plain_id(text: str) -> str:
     """Without what spreadsheets add to an id, or people add to keep it from being a number."""
+    if text.isascii() and text.isalnum():
+        return text
     text = unicodedata.normalize("NFKC", text).removeprefix("mailto:")
     text = re.sub(r'^="(.*)"$', r"\1", text).lstrip("'#")
     text = re.sub(r"^([\d,. ]+)[.,]0{1,2}$", r"\1", text)

@@ -10,6 +10,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 import openpyxl
@@ -21,6 +22,7 @@ from course_tools.errors import CourseError
 MAX_XML_BYTES = 40 * 10**6
 
 
+@lru_cache(maxsize=1)  # A command may look for the headings twice.
 def visible_sheets(data: bytes, max_cells: int) -> dict[str, list[list[str]]]:
     """The text of each sheet's cells, up to the last row and column that hold a value."""
     try:

@@ -37,8 +37,10 @@ class Index:
 
     def find(self, text: str, *kinds: Kind) -> list[Student]:
         """By the first of these kinds that fits anybody."""
-        keys = ((kind, _key(kind, text)) for kind in kinds)
-        return next((list(self._found[key]) for key in keys if key[1] and key in self._found), [])
+        for kind in kinds if text else ():
+            if (key := _key(kind, text)) and (found := self._found.get((kind, key))):
+                return list(found)
+        return []
 
     def with_id(self, text: str) -> list[Student]:
         if text in self.students:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader import api
+from sqlalchemy import insert, select, update
 
 from course_tools.atomic import write_whole
 from course_tools.classroom import paths
@@ -63,11 +64,14 @@ def read_students(class_dir: Path) -> list[Student]:
 def add_students(class_dir: Path, students: Iterable[Student]) -> None:
     """Add these students, or replace their details, in one transaction."""
     extras = _read_extras(class_dir)
-    before = dict(extras)
+    before, students = dict(extras), list(students)
     with Classroom.open(class_dir).gradebook() as gradebook:
+        known = set(gradebook.db.scalars(select(api.Student.id)))
+        rows = [{c: getattr(student, c) for c in ("id", *_COLUMNS)} for student in students]
+        for statement, is_known in [(insert, False), (update, True)]:
+            if own := [row for row in rows if (row["id"] in known) == is_known]:
+                gradebook.db.execute(statement(api.Student), own)
         for student in students:
-            columns = {column: getattr(student, column) for column in _COLUMNS}
-            gradebook.db.merge(api.Student(id=student.id, **columns))
             extras[student.id] = {
                 name: getattr(student, name)
                 for name in ("other_ids", "groups", "listed")
