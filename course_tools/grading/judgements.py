@@ -48,7 +48,7 @@ def described(judgement: Judgement) -> str:
     parts = [
         "" if score is None else f"the mark {number(score)}",
         "" if extra is None else f"extra credit of {number(extra)}",
-        f"the comment “{judgement.comment}”" if judgement.comment else "",
+        f"the comment “{judgement.comment.rstrip('.。')}”" if judgement.comment else "",
     ]
     return " and ".join(filter(None, parts))
 
