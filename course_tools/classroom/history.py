@@ -1,5 +1,6 @@
 """Which version of a student's work each judgement is about, and when a chapter was collected."""
 
+from collections.abc import Sized
 from datetime import UTC, datetime
 
 from nbgrader.api import Gradebook
@@ -11,6 +12,10 @@ from course_tools.classroom.memory import Memory
 def now() -> datetime:
     """In UTC with no zone attached, as all times are in nbgrader's gradebook."""
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+def as_utc(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC).replace(tzinfo=None)
 
 
 class Judgement(BaseModel, frozen=True):
@@ -30,7 +35,17 @@ class Arrival(BaseModel):
 
     graded: datetime | None = None  # for the first time, so it came no later
     on_worksheet: datetime | None = None  # by the class's clock
+    after: datetime | None = None  # what the worksheet said of the version before it
     is_late: bool | None = None  # by Moodle's word, or the instructor's
+
+
+class WorksheetRow(BaseModel, frozen=True):
+    """What Moodle's worksheet last said of a student."""
+
+    has_work: bool = False
+    time: datetime | None = None  # by the class's clock
+    is_extended: bool = False
+    namesake: str = ""  # the participant number on their file, if that is somebody else's
 
 
 class History(BaseModel):
@@ -45,18 +60,12 @@ class History(BaseModel):
     arrival: Arrival = Arrival()
     timed: str = ""  # the `delivery` that the policy's `handed_in` is about, or is asked for
     timed_as: str = ""  # that `handed_in`, kept only to notice when it is changed
-    last_on_worksheet: datetime | None = None  # when Moodle last got anything from the student
+    row: WorksheetRow = WorksheetRow()
 
     @property
     def delivery(self) -> str:
         """Work that a student goes back to has come again, and later."""
         return f"{self.work} {self.arrival.graded}"
-
-    def note_worksheet(self, time: datetime | None, is_late: bool | None) -> None:
-        """Handing the same work in again does not make it late."""
-        self.last_on_worksheet, arrival = time, self.arrival
-        arrival.on_worksheet = min(filter(None, [arrival.on_worksheet, time]), default=None)
-        arrival.is_late = arrival.is_late if is_late is None else is_late
 
 
 class Histories:
@@ -79,7 +88,13 @@ class Collection(BaseModel):
     """How far a chapter's work is known to be in."""
 
     until: datetime = datetime.min
-    unowned: list[str] = []  # the files of the latest download that were not found to be anybody's
+    unowned: dict[str, str] = {}  # the files that were not found to be anybody's, and their digests
+    is_vouched: bool = False  # The instructor says that nothing more is to come.
+
+
+def is_most(senders: int, roster: Sized) -> bool:
+    """Work that no platform gathered stands for the whole class's only if it is most of it."""
+    return 2 * senders > len(roster)
 
 
 def read_collection(gradebook: Gradebook, chapter: str) -> Collection:

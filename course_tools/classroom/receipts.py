@@ -28,8 +28,15 @@ class Receipt:
     latest: str = ""  # the time of the latest attempt, as its name gave it
     handed_in: str = ""  # likewise, of the attempt that first brought this work
     timestamp: str = ""  # what intake wrote into timestamp.txt
+    first_saved: str = ""  # when the first download with the current notebook was saved, in UTC
+    last_saved: str = ""  # and the last
     # The downloads that held each of `seen`. An empty list means that any may have.
     downloads: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def sender(self) -> tuple[str, str] | None:
+        """The one person whom a platform names for the file."""
+        return (self.platform, self.platform_id) if self.platform_id and not self.group else None
 
     @property
     def note(self) -> str:

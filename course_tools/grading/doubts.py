@@ -18,6 +18,7 @@ from course_tools.students.index import Index
 from course_tools.students.roster import Student
 
 _MARK_IT = "Enter a score in the formgrader."
+_TAKE_IN = "Take in the notebook that counts, from a folder named with the student's id."
 _WIDEST_OFFSET = timedelta(hours=14)  # of any time zone
 
 
@@ -31,6 +32,13 @@ class Case:
     receipt: Receipt
     history: History
 
+    @property
+    def collected(self) -> datetime:
+        """When this student's own work was last seen to be their latest."""
+        if self.receipt.file or self.outcome.status == "missing":
+            return datetime.fromisoformat(self.receipt.last_saved or datetime.min.isoformat())
+        return self.history.arrival.graded or datetime.min
+
 
 @dataclass(frozen=True)
 class Doubts:
@@ -41,13 +49,16 @@ class Doubts:
     failed_by_source: Mapping[str, str]  # by test, or by "" if the source cannot be run
     listed: Index  # the class list
     newcomers: Mapping[str, Receipt]  # who handed in, and are not on the class list
+    owners: Mapping[str, str]  # of the files that lie under another student, by that student
 
     def about(self, case: Case) -> tuple[Hold, ...]:
         if case.outcome.status == "excused":
             return ()
         holds = [*self._who(case), *self._when(case)]
         if case.outcome.status == "ungradable":
-            step = "Take in the right notebook, or repair the one in submitted/."
+            step = f"{_TAKE_IN} A blank one gives 0."
+            if case.history.file or case.receipt.file or not case.receipt.problem:
+                step = f"Repair the notebook in {paths.SUBMITTED}/, or take in the right one."
             holds.insert(0, Hold(f"Ungradable: {case.outcome.note}", step))
         elif case.outcome.status != "missing":
             holds += [*self._tests(case), *_answers(case.outcome), *self._lateness(case)]
@@ -71,9 +82,20 @@ class Doubts:
                 f"Take it in from a folder named with its student's id, or run: {self._all_in}",
             )
         if receipt.problem and receipt.stand_in and receipt.stand_in == case.history.file:
+            yield Hold("Another file came, and could not be taken.", _TAKE_IN)
+        for holder, owner in self.owners.items():
+            if student.id in (holder, owner):
+                yield Hold(
+                    f"The notebook under {holder} came from {owner}.",
+                    "Take that download in again.",
+                )
+        if (
+            receipt.sender == ("moodle", case.history.row.namesake)
+            and student.id not in self.owners
+        ):
             yield Hold(
-                "Another file came, and could not be taken.",
-                "Take in the notebook that counts, from a folder named with the student's id.",
+                "Moodle's worksheet shows that a namesake handed this in.",
+                "Run `nncourse roster` on the worksheet, and take the download in again.",
             )
 
     def _newcomer(self, student: Student) -> Hold:
@@ -86,19 +108,39 @@ class Doubts:
 
     def _when(self, case: Case) -> Iterator[Hold]:
         due, zone = case.outcome.due, self.deadline.policy.timezone
-        on_worksheet = case.history.last_on_worksheet
+        row, until = case.history.row, max(self.collection.until, case.collected)
+        is_missing = case.outcome.status == "missing"
         take_in = f"Take in a fresh download. If there is nothing more, run: {self._all_in}"
         if due and due > now():
             yield Hold(
                 f"It is not due until {shown(due, zone)}.",
                 f"Wait, or move the date in {paths.POLICY}.",
             )
-        elif self.collection.until == datetime.min:
-            yield Hold("No download of this chapter has been taken in.", take_in)
-        elif due and due > self.collection.until:
-            yield Hold("No download has been taken in since it was due.", take_in)
-        elif on_worksheet and now() > in_utc(on_worksheet, zone) > self.collection.until:
+        elif until == datetime.min:
+            yield Hold("No download of this chapter has been taken in for the class.", take_in)
+        elif due and due > until:
+            yield Hold("No download has been taken in for the class since it was due.", take_in)
+        elif row.time and now() > in_utc(row.time, zone) > until:
             yield Hold("Moodle's worksheet shows work that is newer than the download.", take_in)
+        elif row.has_work and is_missing and not self.collection.is_vouched:
+            yield Hold("Moodle's worksheet shows work that the download lacked.", take_in)
+        if (
+            row.is_extended
+            and (is_missing or case.outcome.late_penalty)
+            and not self._has_extension(case)
+        ):
+            yield Hold(
+                f"Moodle shows an extension, which {paths.POLICY} does not.",
+                f"Give it as `due` under {self._heading}.",
+            )
+
+    def _has_extension(self, case: Case) -> bool:
+        own = self.deadline.policy.of_student(case.student.id, self.deadline.chapter).due
+        return bool(own) or case.outcome.due != self.deadline.class_due
+
+    @property
+    def _heading(self) -> str:
+        return f'[students."ID".{self.deadline.chapter}] in {paths.POLICY}'
 
     @property
     def _all_in(self) -> str:
@@ -122,7 +164,7 @@ class Doubts:
             case.submission and deadline.costs_points and (outcome.score or outcome.late_penalty)
         ):
             return
-        heading = f'[students."ID".{deadline.chapter}] in {paths.POLICY}'
+        heading = self._heading
         told = deadline.policy.of_student(outcome.student_id, deadline.chapter).handed_in
         time, due = deadline.handed_in(case.submission, history.arrival), outcome.due
         is_late = is_said_to_be_late(case.receipt, history)
@@ -149,7 +191,7 @@ class Doubts:
             vouch = f"nncourse grade CLASS {deadline.chapter} --on-time"
             step = f"Give `handed_in` for any that were late, under {heading}, and run: {vouch}"
             if case.receipt.platform == "moodle":
-                step = f"Export into its grading worksheet, which has the times. Or run: {vouch}"
+                step = f"Export into a fresh grading worksheet, for its times. Or run: {vouch}"
             yield Hold("A penalty is in force, and the time of handing in is not known.", step)
         elif self._turns_on_the_zone(case, due) and not told:
             yield Hold(
@@ -170,6 +212,18 @@ def is_said_to_be_late(receipt: Receipt, history: History) -> bool | None:
     if receipt.late or receipt.platform == "canvas":
         return receipt.late
     return history.arrival.is_late
+
+
+def misplaced(listed: Index, receipts: Mapping[str, Receipt]) -> dict[str, str]:
+    """Whose each file is, where the roster has since learnt that its sender is somebody else."""
+    owners = {}
+    for student in listed.students:
+        platform, number = receipts[student].sender or ("", "")
+        senders = listed.find(number, "lms") if platform == "canvas" else []
+        senders += listed.find(f"{platform}:{number}", "other id")
+        if senders and student not in (sender.id for sender in senders):
+            owners[student] = senders[0].id
+    return owners
 
 
 def _same_sender(one: Receipt, other: Receipt) -> bool:

@@ -26,7 +26,8 @@ def follow_the_work(history: History, entries: Entries, graded: NotebookNode, fi
             if version in aside:
                 entries.enter(name, aside.pop(version))
         if (work := versions.work_version(graded)) != history.work:
-            history.work, history.arrival = work, Arrival(graded=now())
+            after = history.arrival.on_worksheet or history.arrival.after
+            history.work, history.arrival = work, Arrival(graded=now(), after=after)
     if (tests := versions.tests_version(graded)) != history.tests:
         history.tests, history.scores = tests, {}
     history.file, history.versions = file, {name: version for name, _, version in cells}

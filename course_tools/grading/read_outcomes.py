@@ -12,11 +12,11 @@ from nbgrader import api
 
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.history import Histories, History, read_collection
+from course_tools.classroom.history import Histories, History, is_most, read_collection
 from course_tools.classroom.ledger import Ledger
 from course_tools.classroom.receipts import read_receipt
 from course_tools.grading.apply_policy import with_policy
-from course_tools.grading.doubts import Case, Doubts
+from course_tools.grading.doubts import Case, Doubts, misplaced
 from course_tools.grading.judgements import awaited_mark
 from course_tools.grading.try_source import source_failures
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome, verdict_of
@@ -83,8 +83,10 @@ def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> Iterator[Outco
         )
         # Work with no receipt came through the exchange, or was put into submitted/ by hand.
         times = [histories[id].arrival.graded for id in submitted if not receipts[id].file]
-        collection.until = max([collection.until, *filter(None, times)])
-        doubts = Doubts(deadline, collection, failed_by_source, listed, newcomers)
+        if is_most(len(times), roster):
+            collection.until = max([collection.until, *filter(None, times)])
+        owners = misplaced(listed, receipts)
+        doubts = Doubts(deadline, collection, failed_by_source, listed, newcomers, owners)
         for id, student in sorted(roster.items()):
             names = student.first_name or "", student.last_name or ""
             outcome = Outcome(id, chapter, "missing", None, assignment.max_score, *names)

@@ -9,7 +9,7 @@ from course_tools.classroom.history import Collection, Histories, note_collectio
 def all_is_in(room: Classroom, chapters: Sequence[str]) -> None:
     with room.gradebook() as gradebook:
         for chapter in chapters:
-            note_collection(gradebook, chapter, Collection(until=now()))
+            note_collection(gradebook, chapter, Collection(until=now(), is_vouched=True))
         gradebook.db.commit()
 
 

@@ -9,8 +9,10 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
+from course_tools.classroom.history import as_utc, now
 from course_tools.errors import CourseError
 from course_tools.submission.reading import MAX_NOTEBOOK_BYTES, too_large
 
@@ -64,6 +66,14 @@ def list_files(source: Path, scratch: Path, zip_encoding: str | None, skip: Path
     except CourseError as error:
         raise CourseError(f"Nothing was taken from {source}: {error}.") from error
     return sorted(files, key=lambda file: file.parts)
+
+
+def saved_at(source: Path) -> datetime:
+    """It holds nothing that was handed in later. Unpacking gives files old dates of writing."""
+    if source.is_dir():
+        times = (each.lstat() for each in (source, *source.rglob("*")))
+        return min(as_utc(max(max(each.st_mtime, each.st_ctime) for each in times)), now())
+    return min(as_utc(source.stat().st_mtime), now())
 
 
 class _Reader:

@@ -1,7 +1,7 @@
 """Choose among one student's files for one chapter, and put the choice into `submitted/`."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from itertools import count
@@ -38,12 +38,16 @@ class Version:
     by_own_name: bool = False
 
 
+Versions = Mapping[tuple[str, str], Sequence[Version]]  # by student and chapter
+
+
 @dataclass(frozen=True)
 class Delivery:
     """What the files of one run have in common."""
 
     digest: str  # tells a download that is run again from a new one
     zone: tzinfo  # of the times in its names
+    saved: datetime = datetime.min  # It holds nothing that was handed in after this.
 
 
 def keep_earlier(class_dir: Path, student: str, chapter: str, folder: Path | None = None) -> str:
@@ -79,7 +83,7 @@ class Slot:
         chosen = min(newest, key=lambda version: version.claim.late)
         passed_over = [self._passed_over(v, chosen) for v in versions if v is not chosen]
         fate, cause = self._take(chosen, self._first_handed_in(chosen, worked), release)
-        is_notable = bool(cause) and fate != "replaced"
+        is_notable = bool(cause) and fate in ("skipped", "unchanged")
         return [replace(self._entry(chosen, fate, cause), is_notable=is_notable), *passed_over]
 
     def complain(self, problem: str) -> None:
@@ -110,15 +114,27 @@ class Slot:
             if is_newer is False and not (is_blank and version.is_work):
                 return "skipped", "It is older than the notebook in submitted/."
             if is_newer is None and self._was_taken_from_here(version):
-                return "unchanged", "An earlier run took it. The notebook in submitted/ is newer."
+                return "unchanged", "An earlier run took it, and another has replaced it since."
+            if not is_blank and (doubt := self._doubt(version, is_newer)):
+                self.complain(f"Not taken: {version.name}. {doubt}")
+                return "ambiguous", doubt
         kept = keep_earlier(*self.key) if exists else ""
         self.receipt.late, self.receipt.problem, self.receipt.timestamp = version.claim.late, "", ""
+        self.receipt.first_saved = self.receipt.last_saved = self.delivery.saved.isoformat()
         self._note_arrival(version, since)
         # The notebook comes whole, before the receipt calls it seen: a killed run can be repeated.
         write_receipt(*self.key, self.receipt)
         write_whole(self.notebook, version.path.read_bytes())
         self._note_seen(version)
         return ("replaced", f"The earlier notebook is in {kept}.") if kept else ("taken", "")
+
+    def _doubt(self, version: Version, is_newer: bool | None) -> str:
+        """Why it may be wrong to let this replace the current notebook."""
+        if version.group and self.receipt.group not in ("", version.group):
+            return f"It is {version.group}'s, and the one in submitted/ is {self.receipt.group}'s."
+        if is_newer is None and self.delivery.saved.isoformat() < self.receipt.last_saved:
+            return "It was saved before the download that had the notebook in submitted/."
+        return ""
 
     def _is_newer(self, version: Version) -> bool | None:
         """Than the current notebook. None if neither a time nor Canvas's file number says."""
@@ -153,6 +169,7 @@ class Slot:
                 receipt.late = receipt.late and claim.late
         if is_same:
             receipt.problem = ""
+        receipt.last_saved = max(receipt.last_saved, self.delivery.saved.isoformat())
         if not is_rerun:
             self._note_arrival(version, since)
         self._note_seen(version)

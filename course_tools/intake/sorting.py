@@ -6,22 +6,28 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, tzinfo
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from course_tools import layout
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.history import Collection, note_collection, now
 from course_tools.errors import CourseError
 from course_tools.intake.answers import has_answers
-from course_tools.intake.files import File, list_files
+from course_tools.intake.files import File, Parts, list_files, saved_at
 from course_tools.intake.identify import Ambiguous
+from course_tools.intake.moving import take_back_the_misplaced
 from course_tools.intake.pattern import compile_pattern
 from course_tools.intake.placing import Delivery, Slot, Version
 from course_tools.intake.report import Entry, IntakeReport
 from course_tools.intake.senders import Senders
+from course_tools.intake.subjects import (
+    Download,
+    ask_before_changing_other_chapters,
+    note_collected,
+)
 from course_tools.spreadsheet import write_csv
 from course_tools.students.roster import Student, add_students
 from course_tools.submission.reading import MAX_NOTEBOOK_BYTES, UnreadableNotebook, read_notebook
@@ -60,20 +66,30 @@ def take_in(
                 f"{source} holds no notebook (.ipynb). If a platform made it, name the chapter "
                 "to record who handed in something else."
             )
-        sorter = _Sorter(class_dir, exercises, wanted, senders)
+        delivery = Delivery(_digest(files), zone, saved_at(source))
+        sorter = _Sorter(class_dir, exercises, wanted, senders, delivery)
         for file in files:
             sorter.sort(file)
-        report = sorter.place(Delivery(_digest(files), zone))
-        sorter.note_collected(_downloaded(source))
+        if not chapters:
+            ask_before_changing_other_chapters(
+                sorter.room, sorter.downloads.values(), sorter.versions
+            )
+        report = sorter.place()
+        # Last of all, so that nobody is called missing from a download that is half taken in.
+        subjects = {chapter for each in sorter.downloads.values() for chapter in each.subjects}
+        until = None if files[0].path == source else delivery.saved  # One notebook is no download.
+        for chapter in wanted:
+            note_collected(
+                sorter.room,
+                chapter,
+                chapter in subjects,
+                sorter.versions,
+                sorter.unowned[chapter],
+                until,
+            )
     header = ["file", "fate", "cause", "student_id", "assignment"]
     write_csv(class_dir / paths.INTAKE_LIST, header, (astuple(e)[:5] for e in report.entries))
     return report
-
-
-def _downloaded(source: Path) -> datetime:
-    """A zip holds nothing that was handed in after it was saved. A folder does not show when."""
-    saved = datetime.fromtimestamp(source.stat().st_mtime, UTC).replace(tzinfo=None)
-    return min(saved, now()) if source.suffix.lower() == ".zip" else now()
 
 
 def _digest(files: Sequence[File]) -> str:
@@ -87,17 +103,24 @@ def _digest(files: Sequence[File]) -> str:
 
 class _Sorter:
     def __init__(
-        self, class_dir: Path, exercises: Exercises, wanted: Sequence[str], senders: Senders
+        self,
+        class_dir: Path,
+        exercises: Exercises,
+        wanted: Sequence[str],
+        senders: Senders,
+        delivery: Delivery,
     ) -> None:
         self.class_dir, self.exercises, self.wanted = class_dir, exercises, wanted
-        self.senders = senders
+        self.senders, self.delivery, self.room = senders, delivery, Classroom.open(class_dir)
+        # By their folder, since several may lie side by side.
+        self.downloads: dict[Parts, Download] = defaultdict(Download)
         files = {c: paths.release(class_dir, c) for c in wanted}
         self.releases = {c: read_notebook(path) for c, path in files.items() if path.is_file()}
         self.entries: list[Entry] = []
         self.versions: dict[tuple[str, str], list[Version]] = defaultdict(list)
         self.refused: list[tuple[str, Entry]] = []  # with a student who may have handed it in
         self.other_files: list[Entry] = []
-        self.unowned: dict[str, list[str]] = defaultdict(list)  # files, by chapter
+        self.unowned: dict[str, dict[str, str]] = defaultdict(dict)  # by chapter, then by file
         self.on_platform: set[str] = set()  # the students whose files a platform named
 
     def sort(self, file: File) -> None:
@@ -105,12 +128,17 @@ class _Sorter:
         try:
             claim, owners = self.senders.of(file, content.chapter)
         except CourseError as error:
-            self._without_student(file, content, error, bool(version and version.is_work))
+            self._without_student(file, content, error, version)
             return
         for student in owners.students:
             entry = replace(content, student=student.id)
             if claim.platform:
                 self.on_platform.add(student.id)
+            if claim.platform and entry.chapter:
+                download = self.downloads[file.parts[: file.parts.index(claim.part)]]
+                (download.blanks if version and not version.is_work else download.work).append(
+                    entry
+                )
             if file.is_other:
                 cause = f"{claim.instead} was handed in, not a notebook."
                 self.other_files.append(replace(entry, cause=cause) if claim.instead else entry)
@@ -143,7 +171,7 @@ class _Sorter:
         return Entry(file.name, "skipped", chapter=chapter), version
 
     def _without_student(
-        self, file: File, content: Entry, error: CourseError, is_work: bool
+        self, file: File, content: Entry, error: CourseError, version: Version | None
     ) -> None:
         entry = content
         if file.path:
@@ -151,8 +179,8 @@ class _Sorter:
         self.entries.append(replace(entry, chapter=""))
         if isinstance(error, Ambiguous) and not file.is_other:
             self.refused += [(student, entry) for student in error.students]
-        elif is_work and content.chapter in self.wanted:
-            self.unowned[content.chapter].append(file.name)
+        elif version and version.is_work and content.chapter in self.wanted:
+            self.unowned[content.chapter][file.name] = version.digest
 
     def _refuse(self, entry: Entry) -> None:
         self.entries.append(entry)
@@ -169,33 +197,40 @@ class _Sorter:
         chapters = chapters or [chapter for chapter in self.exercises if chapter in file.name]
         return chapters[0] if len(chapters) == 1 else ""
 
-    def place(self, delivery: Delivery) -> IntakeReport:
+    def _slot(self, student: str, chapter: str) -> Slot:
+        return Slot(self.class_dir, student, chapter, self.delivery)
+
+    def place(self) -> IntakeReport:
         self._skip_bystanders()
         self._refuse_substitutes()
+        self._refuse_wrong_chapters()
         complaints = self._complaints()
         involved = {student for student, _ in [*self.versions, *complaints]}
         new = [student for student in self.senders.newcomers.values() if student.id in involved]
         add_students(self.class_dir, new)
+        take_back_the_misplaced(self.room, self.senders.roster.listed.students, self.versions)
         for (student, chapter), versions in self.versions.items():
-            slot = Slot(self.class_dir, student, chapter, delivery)
-            self.entries += slot.receive(versions, self.releases.get(chapter))
+            self.entries += self._slot(student, chapter).receive(
+                versions, self.releases.get(chapter)
+            )
         for (student, chapter), entries in complaints.items():
             problem = " ".join(f"Not taken: {entry.file}. {entry.cause}" for entry in entries[:3])
-            Slot(self.class_dir, student, chapter, delivery).complain(problem)
+            self._slot(student, chapter).complain(problem)
         entries = sorted(self.entries, key=lambda entry: entry.file)
         report = IntakeReport(entries, sorted(student.id for student in new))
         times = (version.claim.time for own in self.versions.values() for version in own)
         if any(time and not time.tzinfo for time in times):
-            report.clock = str(delivery.zone)
+            report.clock = str(self.delivery.zone)
         return report
 
-    def note_collected(self, until: datetime) -> None:
-        """Last of all, so that nobody is called missing from a download that is half taken in."""
-        with Classroom.open(self.class_dir).gradebook() as gradebook:
-            for chapter in {chapter for _, chapter in self.versions} | set(self.unowned):
-                collection = Collection(until=until, unowned=self.unowned[chapter])
-                note_collection(gradebook, chapter, collection)
-            gradebook.db.commit()
+    def _refuse_wrong_chapters(self) -> None:
+        """Whoever sent an assignment another chapter's notebook has not simply sent nothing."""
+        for download in self.downloads.values():
+            subjects = download.subjects.intersection(self.wanted)
+            for entry, chapter in product(download.in_place_of(subjects), subjects):
+                if (entry.student, chapter) not in self.versions:
+                    wrong = replace(entry, chapter=chapter, cause=f"It is {entry.chapter}.")
+                    self.refused.append((entry.student, wrong))
 
     def _skip_bystanders(self) -> None:
         """A student who zips the whole course folder has not handed in next month's chapters."""

@@ -73,7 +73,6 @@ class CanvasGradebook(Sheet):
     label = "Canvas's gradebook"
     platform = "canvas"
     delimiters = ",;"
-    states_maxima = True
     excusal = "EX"
     upload_advice = "In Grades, choose Import, and read the preview."
 

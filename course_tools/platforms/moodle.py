@@ -65,7 +65,6 @@ class Worksheet(_MoodleSheet):
     label = "Moodle's grading worksheet"
     platform = "moodle"
     delimiters = ","
-    states_maxima = True
     upload_advice = (
         "In the assignment, choose Upload grading worksheet. Tick “Allow updating records that "
         "have been modified more recently in Moodle than in the spreadsheet”, or Moodle may skip "
@@ -108,18 +107,30 @@ class Worksheet(_MoodleSheet):
         return match[1] if match else ""
 
     def handed_in(self, line: int, column: int) -> datetime | None:
-        """By the class's clock. It is the first cell after the maximum that is not all words."""
-        after = self.rows[line][column + 2 : column + 5]
-        for place, cell in enumerate(after, column + 2):
-            if not letters(cell) or re.search(r"\d", cell):
-                is_the_grades = folded(self.header[place]) == "last modified (grade)"
-                return None if is_the_grades else written_time(cell)
-        return None
+        """By the class's clock."""
+        return written_time(self._last_modified(line, column))
+
+    def has_work(self, line: int, column: int) -> bool:
+        is_submitted = folded(self._status(line)).startswith(("submitted", "已提交"))
+        return is_submitted or self._last_modified(line, column) not in self.no_marks
 
     def is_late(self, line: int) -> bool | None:
         """In any language, only a delay or an extension puts a number into the status."""
-        statuses = (c for h, c in zip(self.header, self.rows[line]) if folded(h) in _STATUS)
-        return next((bool(re.search(r"\d", status)) for status in statuses if status), None)
+        return bool(re.search(r"\d", status)) if (status := self._status(line)) else None
+
+    def is_extended(self, line: int) -> bool:
+        """Its status then has a date."""
+        return bool(re.search(r"20\d\d", self._status(line)))
+
+    def _status(self, line: int) -> str:
+        return next((c for h, c in zip(self.header, self.rows[line]) if folded(h) in _STATUS), "")
+
+    def _last_modified(self, line: int, column: int) -> str:
+        """It is the first cell after the maximum that is not all words."""
+        for place, cell in enumerate(self.rows[line][column + 2 : column + 5], column + 2):
+            if not letters(cell) or re.search(r"\d", cell):
+                return "" if folded(self.header[place]) == "last modified (grade)" else cell
+        return ""
 
 
 class MoodleGradebook(_MoodleSheet):

@@ -29,7 +29,6 @@ class Sheet:
     label: ClassVar = "a class list"
     platform: ClassVar = ""  # if its rows have the numbers that name that platform's files
     delimiters: ClassVar = ""  # that its importer reads. With none, the file keeps its form
-    states_maxima: ClassVar = False  # apart from the headings, so that nothing may overrule them
     is_capped: ClassVar = False  # Its importer takes no mark above the maximum.
     no_marks: ClassVar[Collection[str]] = ("", "-")
     excusal: ClassVar = ""  # what its importer takes for one

@@ -4,9 +4,11 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from nbformat import NotebookNode
 from nbformat.v4 import writes
 
 import course_lib
@@ -60,11 +62,11 @@ def pack_handout(path: Path, chapters: Iterable[tuple[str, bytes]], lang: str) -
 
 def chapter_files(room: Classroom, chapter: str) -> Iterator[tuple[str, bytes]]:
     """The released notebook, and the files that the instructor put beside its source."""
-    source, release = paths.source(room.root, chapter), paths.release(room.root, chapter)
+    release = paths.release(room.root, chapter)
     notebook = read_notebook(release)
     yield release.name, f"{writes(add_stamps(notebook))}\n".encode()
     files = files_beside(room, chapter)
-    secrets = Secrets(read_notebook(source), notebook)
+    secrets = Secrets(_still_secret(room, chapter) if files else [], notebook)
     for name, path in files.items():
         if secret := secrets.found_in(path):
             raise CourseError(
@@ -72,6 +74,18 @@ def chapter_files(room: Classroom, chapter: str) -> Iterator[tuple[str, bytes]]:
                 f"Move it out of {paths.SOURCE}/."
             )
         yield name.as_posix(), path.read_bytes()
+
+
+def _still_secret(room: Classroom, chapter: str) -> Iterator[tuple[NotebookNode, NotebookNode]]:
+    """Each source with its release. An earlier chapter's answers may be given out as helpers."""
+    source, release = paths.source(room.root, chapter), paths.release(room.root, chapter)
+    yield read_notebook(source), read_notebook(release)
+    for later in (each for each in room.chapters() if each > chapter):
+        with suppress(CourseError):  # It may be half written.
+            refresh_release(room, later)
+        with suppress(CourseError):
+            source, release = paths.source(room.root, later), paths.release(room.root, later)
+            yield read_notebook(source), read_notebook(release)
 
 
 def files_beside(room: Classroom, chapter: str) -> dict[Path, Path]:

@@ -1,4 +1,4 @@
-"""Whether a file beside a chapter's source holds its answers or hidden tests, in whatever form."""
+"""Whether a file beside a chapter's source holds answers or hidden tests, in whatever form."""
 
 import gzip
 import html
@@ -6,7 +6,7 @@ import io
 import logging
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -22,11 +22,17 @@ _DEEPEST = 3
 
 
 class Secrets:
-    """What the source has and its release has not."""
+    """What each source has, and neither its release nor the notebook that goes out now."""
 
-    def __init__(self, source: NotebookNode, release: NotebookNode) -> None:
-        public = _squeezed("".join(cell.source for cell in release.cells))
+    def __init__(
+        self, chapters: Iterable[tuple[NotebookNode, NotebookNode]], handed_out: NotebookNode
+    ) -> None:
         self._signs: list[tuple[str, list[str]]] = []  # A cell, and texts that together betray it.
+        for source, release in chapters:
+            public = release.cells + handed_out.cells
+            self._add(source, _squeezed("".join(cell.source for cell in public)))
+
+    def _add(self, source: NotebookNode, public: str) -> None:
         for cell in (cell for cell in source.cells if grade_id(cell)):
             name, is_code = grade_id(cell) or "", cell.cell_type == "code"
             lines = (

@@ -193,7 +193,7 @@ def test_the_worksheet_goes_up_before_the_feedback_and_with_its_box_ticked(six):
         (GRADEBOOK.replace("Assignment: Lab", "Aufgabe: Blatt"), {}, "--column"),
         (CANVAS, {"columns": ["Final Score"]}, "imports no marks"),
         (CANVAS, {"columns": ["Lab1 (80)"]}, r"Did you mean 'Lab 1 \(8\)'"),
-        (CANVAS, {"out_of": 10}, "maximum is 100"),
+        (CANVAS, {"out_of": 10}, "gives 100 as the maximum"),
         (CANVAS.replace("Quiz 1", "Homework 1"), {}, r"F 'Homework 1 \(7\)', G 'Lab 1 \(8\)'"),
         (worksheet(ENGLISH.replace("Maximum Grade", "Scale")), {}, "grades on a scale"),
         ("id,Lab 1 (/6)\n999,\n", {}, "--id-column"),

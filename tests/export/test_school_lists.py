@@ -37,6 +37,8 @@ def headed(*header):
         (["第4次作业", "01_linear_regression"], "04_perceptron", [0]),
         (["04 The Perceptron (/20)", "Perceptron essay"], "04_perceptron", [0]),
         (["Lab 1: Perceptron", "Lab 5"], "05_xor_mlp", []),
+        (["第十一章", "第一章", "作业十四", "第四章测验"], "01_linear_regression", [1]),
+        (["实验一", "第四次作业"], "04_perceptron", [1]),
         (["第１章", "第4章"], "01_linear_regression", [0]),
         (["作业4（满分20）", "作业1（满分4）"], "04_perceptron", [0]),
         (["异或与多层感知机", "感知机"], "04_perceptron", [1]),

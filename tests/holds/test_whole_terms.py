@@ -26,9 +26,7 @@ from tests.holds.term import BLANK, CHAPTERS, LISTED, NAMES, PENALTY, USERS, Ter
 
 FAR = 10**5  # Dates are days of March 2020, and this one is centuries ahead.
 CHAPTER, STUDENT = st.sampled_from(CHAPTERS), st.sampled_from(list(NAMES))
-WORK = st.tuples(
-    st.booleans(), st.sampled_from([BLANK, "One.", "Two."]), st.sampled_from([0, 0, 1])
-)
+WORK = st.tuples(st.booleans(), st.sampled_from([BLANK, "One.", "Two."]), st.sampled_from([1, 0]))
 KILL = st.none() | st.integers(0, 30)
 
 
@@ -175,6 +173,18 @@ class PlayedTerm(RuleBasedStateMachine):
                 self.model.timed[key], self.model.taken[key] = day, replace(work, day=day)
         self.write_policy()
         self.term.run("grade")
+
+    @rule(chapter=CHAPTER, essay=st.sampled_from(["One.", "Two.", "Three."]))
+    def change_what_was_judged(self, chapter, essay):
+        """Marks and times are given first, so that there is something to go stale."""
+        self.mark(5, chapter)
+        self.give_times(6)
+        taken = self.model.taken.items()
+        works = {s: (w.is_right, essay, w.is_late) for (s, c), w in taken if c == chapter}
+        self.hand_in(chapter, works, None)
+        if essay != "Three.":
+            self.mark(4, chapter)
+        self.export_and_upload([chapter], None)
 
     @rule(
         chapter=CHAPTER,

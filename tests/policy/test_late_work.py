@@ -7,7 +7,9 @@ import pytest
 from nbgrader.plugins import CsvExportPlugin
 
 from course_lib.i18n import translator
+from course_tools.classroom.folder import Classroom
 from course_tools.classroom.receipts import Receipt, write_receipt
+from course_tools.grading.vouching import all_is_in
 from course_tools.results.penalty import explain_penalty
 from course_tools.students.roster import Student, add_students
 from tests.gradable_class import CHAPTER, WRONG, GradableClass
@@ -26,6 +28,7 @@ def tiny(tmp_path_factory):
     tiny.submit("one", tiny.work(total=WRONG["total"]))
     write_receipt(tiny.root, "one", CHAPTER, Receipt(late=True, platform="canvas"))
     tiny.grade()
+    all_is_in(Classroom.open(tiny.root), [CHAPTER])
     return tiny
 
 

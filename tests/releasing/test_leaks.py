@@ -10,6 +10,7 @@ from tests.command_line import nncourse
 from tests.files_only_class import save, zipped
 from tests.gradable_class import CHAPTER, RIGHT, SECRET, GradableClass, add, source
 from tests.grading.test_stock_nbgrader import nbgrader
+from tests.holds.term import ONE, TWO, Term
 
 HIDDEN = f"np.testing.assert_allclose(half(2 * {SECRET}), {SECRET})"
 
@@ -53,6 +54,14 @@ def test_so_does_a_printout(tiny, browser):
     page.set_content(f"<pre>{HIDDEN}</pre>")
     beside(tiny, "reading.pdf", page.pdf())
     assert "the cell half_test" in nncourse("handout", tiny.root, code=1)
+
+
+def test_so_does_a_later_chapters_answer_but_not_an_earlier_ones(tmp_path):
+    term = Term(tmp_path)
+    save(b"def f01(x):\n    return 2 * x", paths.source(term.root, TWO).with_name("helpers.py"))
+    term.run("handout")
+    save(b"def f02(x):\n    return 2 * x", paths.source(term.root, ONE).with_name("draft.py"))
+    assert "the cell f02" in term.run("handout", 1, code=1)
 
 
 def test_other_files_go_out_and_are_listed(tiny):

@@ -81,10 +81,12 @@ def _found(
     for chapter, own in found.items():
         if len(own) > 1 or (not own and (named or not any(found.values()))):
             advice = _REAL if any(each.endswith("(Percentage)") for each in sheet.header) else ""
+            is_general = not (own or named) and len(wanted) > 1
+            what, name = ("which chapter", "CHAPTER") if is_general else (chapter, chapter)
             raise CourseError(
-                f"Which column of {sheet.path.name} is for {chapter}? "
+                f"Which column of {sheet.path.name} is for {what}? "
                 f"{columns.listed(sheet, own)}. Say it once, with its heading or its letter: add "
-                f"`{chapter} --column HEADING`.{advice}"
+                f"`{name} --column HEADING`.{advice}"
             )
     return {chapter: own[0] for chapter, own in found.items() if own}
 
@@ -97,14 +99,13 @@ def _maxima(
     for chapter, column in chosen.items():
         own, entry = stated[chapter], told.get(sheet.header[column]) or {}
         remembered = entry.get("out_of") if entry.get("chapter") == chapter else None
-        if not all(stated.values()):  # Then --out-of is for those that lack one.
-            most = own or given or remembered
-        elif not sheet.states_maxima:
-            most = given or remembered or own
-        elif given in (None, own):
-            most = own
-        else:
-            raise CourseError(f"The platform's maximum is {number(own or 0)}. Leave --out-of out.")
+        # Where some columns lack a maximum, --out-of is for those.
+        if all(stated.values()) and given not in (None, own):
+            raise CourseError(
+                f"{sheet.path.name} gives {number(own or 0)} as the maximum of column "
+                f"{columns.listed(sheet, [column])}. Leave --out-of out, or correct the sheet."
+            )
+        most = own or given or remembered
         if not most:
             raise CourseError(
                 f"What is column {columns.listed(sheet, [column])} out of? {sheet.path.name} does "
@@ -129,14 +130,14 @@ def _worksheet_chapter(
     """A worksheet is one assignment's, and Moodle numbers the students anew for each."""
     numbers = set(map(sheet.platform_id, sheet.rows))
     used = {
-        chapter: {r.platform_id for r in own.values() if r.platform == "moodle" and not r.group}
+        chapter: {r.platform_id for r in own.values() if r.sender and r.platform == "moodle"}
         for chapter, own in receipts.items()
     }
     fitting = [chapter for chapter in receipts if used[chapter] & numbers]
-    if len(named) == 1 and fitting and used.get(named[0]) and named[0] not in fitting:
+    if len(named) == 1 and used.get(named[0]) and named[0] not in fitting:
         raise CourseError(
-            f"{sheet.path.name} is the worksheet of {fitting[0]}, not of {named[0]}: its "
-            "participant numbers are those in that chapter's download."
+            f"{sheet.path.name} is the worksheet of {(fitting or ['another assignment'])[0]}, not "
+            f"of {named[0]}: it has none of the participant numbers in that chapter's download."
         )
     titled, _ = columns.longest_title_in(sheet.path.stem, titles)
     possible = fitting or [c for c in receipts if c == titled and not used[c]]

@@ -21,6 +21,9 @@ _PLAIN = re.compile(
     rf"(?:第(?P<nth>\d+)次|(?:chapter|ch|第)(?P<chapter>\d+)章?|{_WORK}(?P<work>\d+)?|the|"
     r"(?<!\d)(?P<bare>\d\d?))+"
 )
+_UNITS = list("一二三四五六七八九")
+_NUMERALS = [*_UNITS, "十", *(f"十{unit}" for unit in _UNITS)]  # 1 to 19
+_NUMERAL = re.compile(f"(?:(?<=第)|(?<=作业|实验|练习))({'|'.join(reversed(_NUMERALS))})")
 
 
 def titles_of(class_dir: Path, chapter: str) -> set[str]:
@@ -41,6 +44,7 @@ def plain_columns(sheet: Sheet, titles: Titles, zero_counts: bool) -> dict[int, 
     counted: dict[int, int] = {}  # "Lab 3", which is chapter 3 only if labs and chapters keep step
     for column in _open(sheet):
         heading = re.sub(r"\(\d+ ?%\)", "", MAXIMUM.sub("", sheet.title(column)))
+        heading = _NUMERAL.sub(lambda numeral: str(_NUMERALS.index(numeral[1]) + 1), heading)
         titled, rest = _without_title(heading, titles)
         words = _PLAIN.fullmatch(rest) if len(re.findall(r"\d+", heading)) <= 2 else None
         if rest and not words:

@@ -1,6 +1,5 @@
 """One export, from the class's outcomes to the files and what is said about them."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -9,7 +8,6 @@ from nbgrader.api import Gradebook
 
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.classroom.history import Histories
 from course_tools.classroom.memory import Memory
 from course_tools.classroom.receipts import Receipt, read_receipt
 from course_tools.errors import CourseError
@@ -22,7 +20,8 @@ from course_tools.results.export.choosing import choose
 from course_tools.results.export.opening import open_sheet
 from course_tools.results.export.people import Matches, match_rows
 from course_tools.results.export.request import TERM, Request, Target
-from course_tools.results.export.saving import save
+from course_tools.results.export.saving import contents_of, digest, save
+from course_tools.results.export.worksheet import learn
 from course_tools.results.export.zips import write_zips
 from course_tools.results.term import TermMark, term_marks
 from course_tools.spreadsheet import number
@@ -44,7 +43,7 @@ class Export:
         self.room, self.request, self.policy = room, request, read_policy(room)
         self.roster = Index(read_students(room.root))
         self.sheet = open_sheet(request.sheet, request.encoding, self.roster)
-        self.download = hashlib.sha256(request.sheet.read_bytes()).hexdigest()[:16]
+        self.download = digest(request.sheet.read_bytes())
         self.receipts: dict[str, dict[str, Receipt]] = {}
         for each in outcomes:
             receipt = read_receipt(room.root, each.student_id, each.assignment)
@@ -91,17 +90,12 @@ class Export:
 
     def learn_times(self) -> bool:
         """Take the times of handing in from Moodle's worksheet. Returns whether any was new."""
-        sheet, is_new = self.sheet, False
-        if not isinstance(sheet, Worksheet) or TERM in self.asked:
+        if not isinstance(self.sheet, Worksheet) or TERM in self.asked:
             return False
         ((chapter, target),) = self.asked.items()
+        rows, receipts, zone = self.matches[chapter], self.receipts[chapter], self.policy.timezone
         with self.room.gradebook() as gradebook:
-            histories = Histories(gradebook, chapter)
-            for line, student in self.matches[chapter].students.items():
-                history = histories.get(student)
-                history.note_worksheet(sheet.handed_in(line, target.column), sheet.is_late(line))
-                is_new |= history != histories.get(student)
-                histories.set(student, history)
+            is_new = learn(gradebook, chapter, self.sheet, target.column, rows, receipts, zone)
             gradebook.db.commit()
         return is_new
 
@@ -118,7 +112,8 @@ class Export:
                 column.fill(self.matches[chapter].students, _marks(chapter, outcomes, term))
                 cells |= {(line, target.column): value for line, value in column.cells.items()}
                 lines += _about(chapter, column, term)
-            files = save(self.sheet, cells, self.room.root / paths.EXPORT)
+            files, folder = contents_of(self.sheet, cells), self.room.root / paths.EXPORT
+            lines += save(folder, files, self.download, Memory(gradebook, "exported"))
             targets = {chapter: asdict(target) for chapter, target in self.targets.items()}
             Memory(gradebook, "downloads").set(self.download, targets)
             gradebook.db.commit()
@@ -131,8 +126,8 @@ class Export:
         )
         counted = {o.assignment for mark in term.values() for o in mark.due if TERM in self.targets}
         lines += held_lines(o for o in outcomes if o.assignment in {*self.targets, *counted})
-        uploads = {files[-1].name: self.sheet.upload_advice} | self._write_zips(outcomes)
-        lines.append(f"Upload these from {files[-1].parent}, in this order:")
+        uploads = {list(files)[-1]: self.sheet.upload_advice} | self._write_zips(outcomes)
+        lines.append(f"Upload these from {folder}, in this order:")
         return lines + [f"  {n}. {name}: {how}" for n, (name, how) in enumerate(uploads.items(), 1)]
 
     def _one_sided(self, matches: Matches) -> Iterator[str]:

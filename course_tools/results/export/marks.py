@@ -57,7 +57,7 @@ class Column:
                 if not is_empty and old != new:
                     self.remarks["Changed"].append(f"{student} ({text} to {_shown(new)})")
             else:
-                remark = "Kept, since somebody else entered it (--replace writes ours)"
+                remark = "Kept, since it may have been entered by hand (--replace writes ours)"
                 self.remarks[remark].append(f"{student} ({text}, ours {_shown(new)})")
 
     def _value(self, student: str, mark: Mark) -> Value | None:

@@ -28,6 +28,7 @@ class Matches:
     by_name: list[str] = field(default_factory=list)  # those with nothing else to go by
     strangers: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    namesakes: set[str] = field(default_factory=set)  # whose file came from another person's row
 
 
 def match_rows(
@@ -47,6 +48,8 @@ def match_rows(
     }
     sure = {line: set().union(*found) for line, found in evidence.items()}
     taken = set().union(*sure.values())
+    keyed = {line: set().union(*found[1:]) for line, found in evidence.items()}
+    have_a_row = set().union(*keyed.values())
     claims = Counter(student for line in sure if not sure[line] for student in names[line])
     matches = Matches()
     for line, row in sheet.students.items():
@@ -62,7 +65,12 @@ def match_rows(
         student = roster.students[min(found)]
         ids = [row[c] for kind, c in keys if kind == "id" and _with(row[c], kind, roster)]
         rests_on_an_id = id_column is None and len(ids) == sum(map(bool, evidence[line])) == 1
-        if len(found) > 1 or (sure[line] and names[line] and not found <= names[line]):
+        # Moodle's files carry only a name, so the rows' ids and addresses outrank them.
+        by_file_alone = sure[line] - keyed[line] if sheet.platform == "moodle" else set()
+        if by_file_alone and (keyed[line] or by_file_alone & have_a_row):
+            matches.namesakes |= by_file_alone
+            matches.doubts.append(f"{shown} sent the file that lies under {min(by_file_alone)}")
+        elif len(found) > 1 or (sure[line] and names[line] and not found <= names[line]):
             matches.doubts.append(f"{shown} could be {' or '.join(sorted(found | names[line]))}")
         elif rests_on_an_id and is_another_name(student, written[line], ids[0]):
             matches.doubts.append(f"{shown} has the id of {student.name}")

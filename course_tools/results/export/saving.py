@@ -2,12 +2,15 @@
 
 import codecs
 import csv
+import hashlib
 import io
 import re
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 
 from course_tools.atomic import write_whole
+from course_tools.classroom.memory import Memory
 from course_tools.errors import CourseError
 from course_tools.platforms.sheet import Sheet
 from course_tools.spreadsheet import decode, number
@@ -15,21 +18,37 @@ from course_tools.spreadsheet import decode, number
 Cells = Mapping[tuple[int, int], float | str]  # by row and column
 
 
-def save(sheet: Sheet, cells: Cells, folder: Path) -> list[Path]:
+def contents_of(sheet: Sheet, cells: Cells) -> dict[str, bytes]:
     """A platform's sheet that was saved as a workbook also gets the CSV that it imports."""
-    target = folder / sheet.path.name
     if not sheet.table.worksheet:
-        files = {target: _text(sheet, cells, sheet.path.read_bytes())}
-    else:
-        files = {target: _workbook(sheet, cells)}
-        if sheet.delimiters:
-            files[target.with_suffix(".csv")] = _text(sheet, cells, b"")
-    for path, content in files.items():
+        return {sheet.path.name: _text(sheet, cells, sheet.path.read_bytes())}
+    files = {sheet.path.name: _workbook(sheet, cells)}
+    if sheet.delimiters:
+        files[f"{sheet.path.stem}.csv"] = _text(sheet, cells, b"")
+    return files
+
+
+def save(folder: Path, files: dict[str, bytes], download: str, written: Memory) -> list[str]:
+    """What was edited there, or filled in from another download, is kept. Returns what to say."""
+    lines = []
+    for name, content in files.items():
+        path = folder / name
         try:
+            old = path.read_bytes() if path.exists() else content
+            if old != content and written.get(name) != [download, digest(old)]:
+                places = (folder / f"earlier-{n}" / name for n in count(1))
+                kept = next(place for place in places if not place.exists())
+                write_whole(kept, old)
+                lines.append(f"The {name} that was in export/ is now in {kept.parent.name}/ there.")
             write_whole(path, content)
         except PermissionError as error:
             raise CourseError(f"{path} cannot be written. Is it open in Excel?") from error
-    return list(files)
+        written.set(name, [download, digest(content)])
+    return lines
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _workbook(sheet: Sheet, cells: Cells) -> bytes:
