@@ -18,6 +18,8 @@ class Receipt:
     late: bool = False  # as the platform marked that file
     problem: str = ""  # why something that the student handed in was not taken
     stand_in: str = ""  # the digest of the notebook that was in submitted/ then
+    refused: str = ""  # the digest of what `problem` is about
+    settled: list[str] = field(default_factory=list)  # earlier ones, which need no second look
     seen: list[str] = field(default_factory=list)  # digests of every version taken, oldest first
     platform: str = ""  # canvas, moodle, brightspace or blackboard, if one named the file
     platform_name: str = ""  # the one part of `file` that the platform named
@@ -37,6 +39,11 @@ class Receipt:
     def sender(self) -> tuple[str, str] | None:
         """The one person whom a platform names for the file."""
         return (self.platform, self.platform_id) if self.platform_id and not self.group else None
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Taken in under a name that a person gave it, as after an e-mail."""
+        return bool(self.file) and not self.platform
 
     @property
     def note(self) -> str:

@@ -6,6 +6,7 @@ The newcomer leaves the roster last, so a run that is killed can be repeated.
 import re
 from contextlib import suppress
 from dataclasses import asdict, replace
+from datetime import UTC
 
 from nbgrader.utils import rmtree
 
@@ -16,7 +17,7 @@ from course_tools.classroom.memory import Memory
 from course_tools.classroom.receipts import Receipt, read_receipt
 from course_tools.errors import CourseError
 from course_tools.intake.moving import hand_over, take_back
-from course_tools.intake.placing import keep_earlier
+from course_tools.intake.placing import Delivery, Slot, keep_earlier
 from course_tools.spelling import letters
 from course_tools.students.index import Index
 from course_tools.students.roster import Student, add_students, read_students
@@ -132,6 +133,9 @@ def _undo(room: Classroom, newcomer: Student, holder: Student) -> None:
         words = _words(receipt.file)
         if receipt.platform_id == newcomer.lms_user_id or theirs <= words and own.isdisjoint(words):
             take_back(room, chapter, holder.id, newcomer.id)
+        elif theirs <= _words(receipt.problem):
+            problem = f"Their file was refused as {holder.id}'s. Take that download in again."
+            Slot(room.root, newcomer.id, chapter, Delivery("", UTC)).complain(problem)
     _remember(room, newcomer, None)
 
 

@@ -63,7 +63,9 @@ class Roster:
                 raise Ambiguous("Its path names different students: {}.", matches + also)
             matches = agreed
         if len(matches) > 1:
-            raise Ambiguous("It could belong to any of {}. Rename it to the right id.", matches)
+            sheet = ", or run `nncourse roster` on the platform's sheet" if claim.platform else ""
+            step = f"Rename it to the right id{sheet}."
+            raise Ambiguous("It could belong to any of {}. " + step, matches)
         is_certain = matches == _by_number(claim, self.everyone) or not claim.number
         if namesakes and matches and not is_certain:
             raise Ambiguous("Several people handed in under the name of {}.", matches)

@@ -45,7 +45,8 @@ def take_back(room: Classroom, chapter: str, giver: str, taker: str) -> None:
     hand_over(room, chapter, giver, taker)
     if any(paths.receipt(room.root, giver, chapter).parent.glob("earlier-*")):
         Slot(room.root, giver, chapter, Delivery("", UTC)).complain(
-            f"Their notebook turned out to be {taker}'s, and an earlier one may be their own."
+            f"Their notebook turned out to be {taker}'s, and an earlier one may be their own. "
+            "Take their download in again."
         )
 
 

@@ -1,7 +1,7 @@
 """Choose among one student's files for one chapter, and put the choice into `submitted/`."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from itertools import count
@@ -48,6 +48,7 @@ class Delivery:
     digest: str  # tells a download that is run again from a new one
     zone: tzinfo  # of the times in its names
     saved: datetime = datetime.min  # It holds nothing that was handed in after this.
+    complaints: Container[tuple[str, str]] = ()  # the students and chapters with a refused file
 
 
 def keep_earlier(class_dir: Path, student: str, chapter: str, folder: Path | None = None) -> str:
@@ -77,7 +78,7 @@ class Slot:
             newest = [version for version, time in zip(worked, times) if time == max(times)]
         if len({v.digest for v in newest if v.is_work}) > 1:
             names = ", ".join(version.name for version in newest)
-            self.complain(f"Not taken, because they differ: {names}.")
+            self.complain(f"Not taken, because they differ: {names}.", newest)
             cause = "The student handed in different notebooks for this chapter. Keep one."
             return [self._entry(version, "doubled", cause) for version in versions]
         chosen = min(newest, key=lambda version: version.claim.late)
@@ -86,8 +87,15 @@ class Slot:
         is_notable = bool(cause) and fate in ("skipped", "unchanged")
         return [replace(self._entry(chosen, fate, cause), is_notable=is_notable), *passed_over]
 
-    def complain(self, problem: str) -> None:
-        if problem != self.receipt.problem:
+    def complain(self, problem: str, files: Sequence[Version] = ()) -> None:
+        """Each later download has the same files, and should not raise what has been settled."""
+        about = " ".join(sorted(file.digest for file in files))
+        if about in self.receipt.settled and self.notebook.exists():
+            return
+        self.receipt.last_saved = max(self.receipt.last_saved, self.delivery.saved.isoformat())
+        self.receipt.late |= any(file.claim.late for file in files) and not self.notebook.exists()
+        if (problem, about) != (self.receipt.problem, self.receipt.refused):
+            self.receipt.refused = about
             current = self._current()
             self.receipt.problem, self.receipt.stand_in = (
                 problem,
@@ -113,13 +121,17 @@ class Slot:
                 return "skipped", "It holds no answers, so the work in submitted/ stays."
             if is_newer is False and not (is_blank and version.is_work):
                 return "skipped", "It is older than the notebook in submitted/."
-            if is_newer is None and self._was_taken_from_here(version):
+            if is_newer is None and self._is_nothing_new(version):
                 return "unchanged", "An earlier run took it, and another has replaced it since."
             if not is_blank and (doubt := self._doubt(version, is_newer)):
-                self.complain(f"Not taken: {version.name}. {doubt}")
+                self.complain(f"Not taken: {version.name}. {doubt}", [version])
                 return "ambiguous", doubt
         kept = keep_earlier(*self.key) if exists else ""
-        self.receipt.late, self.receipt.problem, self.receipt.timestamp = version.claim.late, "", ""
+        # A copy made by hand excuses nothing that a platform called late.
+        stays_late = not version.claim.platform and (self.receipt.platform or self.receipt.problem)
+        self.receipt.late = version.claim.late or bool(stays_late) and self.receipt.late
+        self.receipt.timestamp = ""
+        self._clear_problem(version)
         self.receipt.first_saved = self.receipt.last_saved = self.delivery.saved.isoformat()
         self._note_arrival(version, since)
         # The notebook comes whole, before the receipt calls it seen: a killed run can be repeated.
@@ -132,9 +144,25 @@ class Slot:
         """Why it may be wrong to let this replace the current notebook."""
         if version.group and self.receipt.group not in ("", version.group):
             return f"It is {version.group}'s, and the one in submitted/ is {self.receipt.group}'s."
-        if is_newer is None and self.delivery.saved.isoformat() < self.receipt.last_saved:
+        if is_newer:
+            return ""
+        if self.delivery.saved.isoformat() < self.receipt.last_saved:
             return "It was saved before the download that had the notebook in submitted/."
+        if version.claim.platform and self.receipt.is_by_hand:
+            return "It may be older than the notebook that you took in by hand."
+        if self._was_taken_from_here(version):
+            return "The student has gone back to it, or else this is a copy of an old download."
         return ""
+
+    def _is_nothing_new(self, version: Version) -> bool:
+        receipt, claim = self.receipt, version.claim
+        if claim.platform and receipt.is_by_hand:  # The platform still has what was replaced.
+            return version.digest in receipt.seen
+        # Moodle's names are the same for each upload, so a fresh download can equal an old one.
+        is_fresh = (
+            claim.platform == "moodle" and self.delivery.saved.isoformat() > receipt.last_saved > ""
+        )
+        return self._was_taken_from_here(version) and not is_fresh
 
     def _is_newer(self, version: Version) -> bool | None:
         """Than the current notebook. None if neither a time nor Canvas's file number says."""
@@ -147,7 +175,7 @@ class Slot:
             return time > latest
         upload = version.claim.upload
         # A number that was seen before proves nothing: a student can send an old upload again.
-        is_same_sender = version.claim.number == receipt.platform_id
+        is_same_sender = version.claim.number == receipt.platform_id or receipt.is_by_hand
         if upload and is_same_sender and receipt.uploads and upload not in receipt.uploads:
             return upload > max(receipt.uploads)
         return None
@@ -167,12 +195,23 @@ class Slot:
                 receipt.late = claim.late
             elif claim.platform == receipt.platform:
                 receipt.late = receipt.late and claim.late
-        if is_same:
-            receipt.problem = ""
+        is_current = self.delivery.saved.isoformat() >= receipt.last_saved
+        if is_same and (is_current or not claim.platform):
+            self._clear_problem(version)
         receipt.last_saved = max(receipt.last_saved, self.delivery.saved.isoformat())
         if not is_rerun:
             self._note_arrival(version, since)
         self._note_seen(version)
+
+    def _clear_problem(self, version: Version) -> None:
+        """A file that the instructor took in by hand is their answer to it."""
+        if (
+            self.receipt.refused
+            and not version.claim.platform
+            and self.key[1:] not in self.delivery.complaints
+        ):
+            self.receipt.settled.append(self.receipt.refused)
+        self.receipt.problem = self.receipt.refused = ""
 
     def _note_arrival(self, version: Version, since: datetime | None) -> None:
         receipt, claim = self.receipt, version.claim

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from course_tools import layout
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
+from course_tools.classroom.receipts import read_receipt
 from course_tools.errors import CourseError
 from course_tools.intake.answers import has_answers
 from course_tools.intake.files import File, Parts, list_files, saved_at
@@ -25,8 +26,8 @@ from course_tools.intake.report import Entry, IntakeReport
 from course_tools.intake.senders import Senders
 from course_tools.intake.subjects import (
     Download,
-    ask_before_changing_other_chapters,
     note_collected,
+    the_one_subject,
 )
 from course_tools.spreadsheet import write_csv
 from course_tools.students.roster import Student, add_students
@@ -70,13 +71,9 @@ def take_in(
         sorter = _Sorter(class_dir, exercises, wanted, senders, delivery)
         for file in files:
             sorter.sort(file)
-        if not chapters:
-            ask_before_changing_other_chapters(
-                sorter.room, sorter.downloads.values(), sorter.versions
-            )
+        subjects = sorter.keep_to_subjects(were_named=bool(chapters))
         report = sorter.place()
         # Last of all, so that nobody is called missing from a download that is half taken in.
-        subjects = {chapter for each in sorter.downloads.values() for chapter in each.subjects}
         until = None if files[0].path == source else delivery.saved  # One notebook is no download.
         for chapter in wanted:
             note_collected(
@@ -117,6 +114,7 @@ class _Sorter:
         files = {c: paths.release(class_dir, c) for c in wanted}
         self.releases = {c: read_notebook(path) for c, path in files.items() if path.is_file()}
         self.entries: list[Entry] = []
+        self.files: dict[str, Version] = {}  # all, for what a complaint needs to know of them
         self.versions: dict[tuple[str, str], list[Version]] = defaultdict(list)
         self.refused: list[tuple[str, Entry]] = []  # with a student who may have handed it in
         self.other_files: list[Entry] = []
@@ -125,11 +123,13 @@ class _Sorter:
 
     def sort(self, file: File) -> None:
         content, version = self._read(file)
+        self.files[file.name] = Version(file.name, Path(), _digest([file]), is_work=False)
         try:
             claim, owners = self.senders.of(file, content.chapter)
         except CourseError as error:
             self._without_student(file, content, error, version)
             return
+        self.files[file.name] = replace(self.files[file.name], claim=claim)
         for student in owners.students:
             entry = replace(content, student=student.id)
             if claim.platform:
@@ -197,14 +197,44 @@ class _Sorter:
         chapters = chapters or [chapter for chapter in self.exercises if chapter in file.name]
         return chapters[0] if len(chapters) == 1 else ""
 
+    def keep_to_subjects(self, were_named: bool) -> set[str]:
+        """Returns the chapters of which a platform has given the whole class's work."""
+        found = set()
+        for download in self.downloads.values():
+            subjects = download.subjects.intersection(self.wanted)
+            if not were_named:
+                subjects = {main := the_one_subject(self.class_dir, download, self.versions)}
+                for entry in download.work + download.blanks:
+                    if entry.chapter != main:
+                        self._leave_out(entry, main)
+            # Whoever sent another chapter's notebook has not simply sent nothing.
+            for entry, chapter in product(download.in_place_of(subjects), subjects):
+                if (entry.student, chapter) not in self.versions:
+                    wrong = replace(entry, chapter=chapter, cause=f"It is {entry.chapter}.")
+                    self.refused.append((entry.student, wrong))
+            found |= subjects
+        return found
+
+    def _leave_out(self, entry: Entry, main: str) -> None:
+        key = entry.student, entry.chapter
+        self.refused = [each for each in self.refused if each != (entry.student, entry)]
+        cause = f"It is {entry.chapter}, in a download of {main}. Name its chapter to take it."
+        for version in self.versions.pop(key, []):
+            if version.name != entry.file:
+                self.versions[key].append(version)
+            else:
+                seen = read_receipt(self.class_dir, *key).seen
+                is_new = version.is_work and version.digest not in seen
+                self.entries.append(replace(entry, cause=cause, is_notable=is_new))
+
     def _slot(self, student: str, chapter: str) -> Slot:
         return Slot(self.class_dir, student, chapter, self.delivery)
 
     def place(self) -> IntakeReport:
         self._skip_bystanders()
         self._refuse_substitutes()
-        self._refuse_wrong_chapters()
         complaints = self._complaints()
+        self.delivery = replace(self.delivery, complaints=complaints)
         involved = {student for student, _ in [*self.versions, *complaints]}
         new = [student for student in self.senders.newcomers.values() if student.id in involved]
         add_students(self.class_dir, new)
@@ -215,22 +245,13 @@ class _Sorter:
             )
         for (student, chapter), entries in complaints.items():
             problem = " ".join(f"Not taken: {entry.file}. {entry.cause}" for entry in entries[:3])
-            self._slot(student, chapter).complain(problem)
+            self._slot(student, chapter).complain(problem, [self.files[e.file] for e in entries])
         entries = sorted(self.entries, key=lambda entry: entry.file)
         report = IntakeReport(entries, sorted(student.id for student in new))
         times = (version.claim.time for own in self.versions.values() for version in own)
         if any(time and not time.tzinfo for time in times):
             report.clock = str(self.delivery.zone)
         return report
-
-    def _refuse_wrong_chapters(self) -> None:
-        """Whoever sent an assignment another chapter's notebook has not simply sent nothing."""
-        for download in self.downloads.values():
-            subjects = download.subjects.intersection(self.wanted)
-            for entry, chapter in product(download.in_place_of(subjects), subjects):
-                if (entry.student, chapter) not in self.versions:
-                    wrong = replace(entry, chapter=chapter, cause=f"It is {entry.chapter}.")
-                    self.refused.append((entry.student, wrong))
 
     def _skip_bystanders(self) -> None:
         """A student who zips the whole course folder has not handed in next month's chapters."""
@@ -260,18 +281,23 @@ class _Sorter:
         return student != Student(student.id) or entry.student in self.on_platform
 
     def _complaints(self) -> dict[tuple[str, str], list[Entry]]:
-        """A refused file of no known chapter counts for each that its student lacks here."""
+        """A refused file of no known chapter counts wherever it may have been the latest."""
         in_download = {c for _, c in self.versions} | {e.chapter for _, e in self.refused} - {""}
         were_named = len(self.wanted) == 1 or len(self.wanted) < len(self.exercises)
         if were_named and in_download.isdisjoint(self.wanted):
             in_download = set(self.wanted)
         complaints = defaultdict(list)
         for student, entry in self.refused:
-            lacking = [c for c in in_download if (student, c) not in self.versions]
+            lacking = [c for c in in_download if self._may_be_latest(entry, student, c)]
             for chapter in [entry.chapter] if entry.chapter else lacking:
                 if chapter in self.wanted:
                     complaints[student, chapter].append(entry)
         return complaints
+
+    def _may_be_latest(self, entry: Entry, student: str, chapter: str) -> bool:
+        time = self.files[entry.file].claim.time if entry.fate == "unreadable" else None
+        others = (version.claim.time for version in self.versions.get((student, chapter), []))
+        return all(time and other and time > other for other in others)
 
 
 def _sentence(cause: str) -> str:

@@ -1,9 +1,9 @@
 """Which chapters a download is of. One stray notebook does not make it another chapter's."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.history import Collection, is_most, note_collection, read_collection
@@ -43,26 +43,19 @@ class Download:
         return {(entry.student, entry.chapter) for entry in self.work or self.blanks}
 
 
-def ask_before_changing_other_chapters(
-    room: Classroom, downloads: Iterable[Download], versions: Versions
-) -> None:
-    """Last week's notebook, sent to this week's assignment, may or may not be meant to count."""
-    with room.gradebook() as gradebook:
-        collected = {
-            c for c in room.chapters() if read_collection(gradebook, c).until > datetime.min
-        }
-    for download in downloads:
-        main = max(download.subjects)  # A zip of the whole course folder has earlier chapters too.
-        for entry in (entry for entry in download.work if entry.chapter in collected - {main}):
-            seen = read_receipt(room.root, entry.student, entry.chapter).seen
-            own = versions.get((entry.student, entry.chapter), ())
-            if any(version.name == entry.file and version.digest not in seen for version in own):
-                counts = ", ".join(f"{n} of {c}" for c, n in sorted(download.senders.items()))
-                raise CourseError(
-                    f"Which chapters is this download for? It has {counts}, and {entry.file} "
-                    f"would change a mark for {entry.chapter}. Nothing was taken. Name them, "
-                    f"as in: nncourse grade CLASS {main} --from ..."
-                )
+def the_one_subject(root: Path, download: Download, versions: Versions) -> str:
+    """When no chapter is named. A zip of the whole course folder has the earlier ones too."""
+    main = max(download.subjects)
+    for entry in (entry for entry in download.work if entry.chapter in download.subjects - {main}):
+        seen = read_receipt(root, entry.student, entry.chapter).seen
+        own = versions.get((entry.student, entry.chapter), ())
+        if any(version.name == entry.file and version.digest not in seen for version in own):
+            counts = ", ".join(f"{n} of {c}" for c, n in sorted(download.senders.items()))
+            raise CourseError(
+                f"Which chapters is this download for? It has {counts}. Nothing was taken. "
+                f"Name each that counts, as in: nncourse grade CLASS {main} --from ..."
+            )
+    return main
 
 
 def note_collected(

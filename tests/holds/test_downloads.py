@@ -7,18 +7,21 @@ import pytest
 
 from course_tools.classroom import paths
 from tests.files_only_class import save
-from tests.holds.term import LISTED, ONE, TWO
+from tests.holds.term import LISTED, ONE, PENALTY, TWO
 
 BOTH_DUE = f"chapters.{TWO}.due = 2020-03-08"
+CANVAS, MOODLE = "ana_4101_77001_hw.ipynb", "Ana Ruiz_5_assignsubmission_file/hw.ipynb"
+
+
+def brightspace(time):
+    return f"31001-90210 - Ana Ruiz - Mar 1, 2020 {time}/hw.ipynb"
 
 
 def test_last_weeks_notebook_in_this_weeks_download_changes_nothing_unasked(term):
     term.policy(BOTH_DUE)
     term.take({student: term.work(body="x") for student in LISTED})
     download = term.download({"ana": term.work(), "ben": term.work(TWO), "cy": term.work(TWO)})
-    assert f"nncourse grade CLASS {TWO}" in term.run("grade", "--from", download, code=1)
-    assert not paths.submitted(term.root, "ben", TWO).exists()
-    term.run("grade", 2, "--from", download)
+    assert "Name its chapter to take it" in term.run("grade", "--from", download)
     assert term.sent() == ["0", "0", "0"]
     assert term.sent(TWO) == ["", "2", "2"] and f"It is {ONE}." in term.said
     term.run("grade", 1, "--from", download)
@@ -38,7 +41,7 @@ def test_next_weeks_notebook_does_not_make_the_others_missing_from_next_week(ter
     term.policy(BOTH_DUE)
     early = {term.canvas("ana"): term.work(TWO)}
     term.take({student: term.work() for student in LISTED} | early)
-    assert term.sent(TWO) == ["2", "", ""] and term.sent("term") == ["20", "", ""]
+    assert term.sent(TWO) == term.sent("term") == ["", "", ""]
 
 
 def test_downloads_side_by_side_are_each_their_own_chapters(term):
@@ -106,3 +109,73 @@ def test_a_maximum_that_a_list_states_is_not_overruled(term):
     sheet = term.file("id,Lab 1 (/20)\nana,\n", ".csv")
     assert "gives 20 as the maximum" in term.run("export", sheet, "--out-of", 100, code=1)
     assert term.export(sheet)[1] == ["ana", "4"]
+
+
+def folders(term, body):
+    files = {}
+    for student in LISTED:
+        files[term.canvas(student)] = term.work(body=body)
+        files[term.canvas(student)] = term.work(TWO)
+    return files
+
+
+def test_a_download_of_whole_folders_asks_which_chapters_count(term):
+    download = term.download(folders(term, "2 * x"))
+    assert f"nncourse grade CLASS {TWO}" in term.run("grade", "--from", download, code=1)
+    assert not list(term.root.glob("submitted/*"))
+    term.run("grade", 1, 2, "--from", download)
+    assert term.sent() == term.sent(TWO) == ["2", "2", "2"]
+
+
+def test_next_weeks_folder_does_not_make_late_work_punctual(term):
+    term.policy(PENALTY)
+    term.take({term.canvas(student, late=student == "ben"): term.work() for student in LISTED})
+    term.take(folders(term, "2 * x"))
+    assert term.sent() == ["2", "", "2"]
+
+
+@pytest.mark.parametrize("upload", [CANVAS, MOODLE, brightspace("900 AM")])
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_the_same_old_upload_does_not_undo_what_came_by_email(term, upload, is_damaged):
+    old = nbformat.writes(term.work(body="x"))[: -60 if is_damaged else None]
+    term.take({upload: old})
+    term.take({"ana/hw.ipynb": term.work()})
+    term.take({upload: old, "ben/hw.ipynb": term.work()})
+    assert term.sent()[0] == "2"
+    term.take({upload: nbformat.writes(term.work(essay="New."))[:-60]})
+    assert term.sent()[0] == ""
+
+
+def test_an_upload_that_may_be_older_than_an_email_is_held_once(term):
+    for sent in ("", "2"):
+        term.take({"ana/hw.ipynb": term.work()})
+        term.take({CANVAS: term.work(body="x")})
+        assert term.sent()[0] == sent
+
+
+def test_a_damaged_last_attempt_holds_the_draft(term):
+    term.take({brightspace("900 AM"): term.work(body="x"), brightspace("800 PM"): "{"})
+    assert term.sent()[0] == ""
+
+
+def test_a_late_file_stays_late_when_it_is_replaced_by_hand(term):
+    term.policy(PENALTY)
+    term.take({term.canvas("ana", late=True): nbformat.writes(term.work())[:-60]})
+    term.take({"ana/hw.ipynb": term.work()}, 1, "--on-time")
+    assert term.sent()[0] == "" and "says that it came late" in term.said
+
+
+def test_a_fresh_download_that_equals_an_old_one_is_held(term):
+    for day, body in [(2, "2 * x"), (3, "x"), (4, "2 * x")]:
+        term.take({MOODLE: term.work(body=body)}, saved=datetime(2020, 3, day, 12))
+    assert term.sent()[0] == "" and "gone back" in term.note("ana")
+
+
+@pytest.mark.parametrize("folder", ["ana", "Ana Ruiz_5_assignsubmission_file"])
+def test_running_a_download_again_settles_no_damaged_file(term, folder):
+    good = {f"{folder}/a.ipynb": term.work(body="x")}
+    first = term.download(good)
+    second = term.download(good | {f"{folder}/b.ipynb": nbformat.writes(term.work())[:-60]})
+    for download in (first, second, second, *([first] if folder != "ana" else [])):
+        term.run("grade", "--from", download)
+    assert term.sent()[0] == ""

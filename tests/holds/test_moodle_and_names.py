@@ -125,3 +125,22 @@ def test_work_that_the_slip_replaced_is_not_called_missing(term):
     assert term.sent() == ["0", "0", ""]
     term.run("grade", "--from", own)
     assert term.sent() == ["0", "0", "2"]
+
+
+def test_nor_is_work_that_was_refused_because_of_the_slip(term):
+    term.take({moodle("Ana Diaz", 5): term.work()})
+    term.run("assign", "Ana_Diaz", "cy")
+    both = {moodle("Ana Diaz", 15): term.work(TWO), moodle("Cy Young", 17): term.work(TWO)}
+    download = term.download(both | {moodle("Ben Okafor", 16): term.work(TWO)})
+    term.run("grade", "--from", download)
+    term.run("assign", "Ana_Diaz", "ana")
+    assert term.sent(TWO) == ["", "2", ""]
+    term.run("grade", "--from", download)
+    assert term.sent(TWO) == ["2", "2", "2"]
+
+
+def test_a_file_by_email_does_not_get_the_uploads_time(term):
+    term.policy(PENALTY)
+    term.take({ANA: term.work(body="x")})
+    term.take({"ana/hw.ipynb": term.work()})
+    assert marks(term, worksheet(term, PUNCTUAL)) == [""]

@@ -198,6 +198,14 @@ class PlayedTerm(RuleBasedStateMachine):
             self.model.extended[student, chapter] = day
         self.write_policy()
 
+    @rule(chapter=CHAPTER)
+    def move_the_class_past_its_extensions(self, chapter):
+        self.model.extended |= {(student, chapter): 3 for student in LISTED}
+        self.model.due[chapter] = 5
+        self.mark(6, chapter)
+        self.give_times(7)
+        self.export_and_upload([chapter], None)
+
     @rule(chapter=CHAPTER, student=st.sampled_from(LISTED))
     def excuse_or_withdraw(self, chapter, student):
         self.model.excused ^= {(student, chapter)}

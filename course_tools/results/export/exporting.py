@@ -117,9 +117,8 @@ class Export:
             targets = {chapter: asdict(target) for chapter, target in self.targets.items()}
             Memory(gradebook, "downloads").set(self.download, targets)
             gradebook.db.commit()
-        if not self.request.chapters and (
-            left := [c for c in self.receipts if c not in self.targets]
-        ):
+        left = [c for c in self.receipts if c not in self.targets]
+        if left and not (self.request.chapters or isinstance(self.sheet, Worksheet)):
             lines.append(f"No column was found for {', '.join(left)}. Name one with --column.")
         lines += dict.fromkeys(
             line for each in self.matches.values() for line in self._one_sided(each)

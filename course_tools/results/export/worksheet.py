@@ -46,7 +46,10 @@ def learn(
         seen = datetime.fromisoformat(max(until.isoformat(), receipt.last_saved))
         is_ahead = time and now() > in_utc(time, zone) > seen
         if has_work and not is_stale and not is_ahead:
-            _note(history.arrival, time, sheet.is_late(line))
+            if not receipt.is_by_hand:
+                _note(history.arrival, time, sheet.is_late(line))
+            elif sheet.is_late(line):  # A file by e-mail may have come later than the upload.
+                history.arrival.is_late = True
         histories.set(student, history)
     for student in matches.namesakes:
         history = histories.get(student)
