@@ -1,13 +1,15 @@
 """List the files of a zip or folder, within limits. No name from a zip is ever used as a path."""
 
 import codecs
+import hashlib
 import lzma
 import os
 import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -74,6 +76,15 @@ def saved_at(source: Path) -> datetime:
         times = (each.lstat() for each in (source, *source.rglob("*")))
         return min(as_utc(max(max(each.st_mtime, each.st_ctime) for each in times)), now())
     return min(as_utc(source.stat().st_mtime), now())
+
+
+def digest_of_files(files: Sequence[File]) -> str:
+    total = hashlib.sha256()
+    for file in files:
+        with suppress(OSError):
+            content = file.path.read_bytes() if file.path else b""
+            total.update(file.name.encode() + hashlib.sha256(content).digest())
+    return total.hexdigest()[:16]
 
 
 class _Reader:

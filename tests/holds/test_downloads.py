@@ -48,8 +48,9 @@ def test_downloads_side_by_side_are_each_their_own_chapters(term):
     term.policy(BOTH_DUE)
     for body in ("x", "2 * x"):
         first = {f"one/{term.canvas(student)}": term.work(body=body) for student in LISTED}
-        term.take(first | {f"two/{term.canvas('ben')}": term.work(TWO)})
-    assert term.sent("term") == ["10", "20", "10"]
+        printout = term.canvas("cy").replace(".ipynb", ".pdf")
+        term.take(first | {f"two/{term.canvas('ben')}": term.work(TWO), f"two/{printout}": "%PDF"})
+    assert term.sent("term") == ["10", "20", ""]
 
 
 @pytest.mark.parametrize("way", ["folder", "notebook", "by hand"])
@@ -153,9 +154,12 @@ def test_an_upload_that_may_be_older_than_an_email_is_held_once(term):
         assert term.sent()[0] == sent
 
 
-def test_a_damaged_last_attempt_holds_the_draft(term):
-    term.take({brightspace("900 AM"): term.work(body="x"), brightspace("800 PM"): "{"})
-    assert term.sent()[0] == ""
+@pytest.mark.parametrize("time, sent", [("800 PM", ""), ("800 AM", "2")])
+@pytest.mark.parametrize("kind", [".ipynb", ".pdf"])
+def test_an_unreadable_attempt_holds_a_draft_before_it(term, time, sent, kind):
+    unreadable = brightspace(time).replace(".ipynb", kind)
+    term.take({brightspace("900 AM"): term.work(), unreadable: "{"})
+    assert term.sent()[0] == sent
 
 
 def test_a_late_file_stays_late_when_it_is_replaced_by_hand(term):
