@@ -28,6 +28,8 @@ from course_tools.spreadsheet import number
 from course_tools.students.index import Index
 from course_tools.students.roster import read_students
 
+_NAMED = 50  # A sheet may have the whole school.
+
 
 def check_sheet(room: Classroom, request: Request) -> None:
     """A file that cannot be read should not wait for the grading."""
@@ -130,8 +132,9 @@ class Export:
         return lines + [f"  {n}. {name}: {how}" for n, (name, how) in enumerate(uploads.items(), 1)]
 
     def _one_sided(self, matches: Matches) -> Iterator[str]:
+        more = len(matches.strangers) - _NAMED
         lists = {
-            "Only in the sheet": matches.strangers,
+            "Only in the sheet": matches.strangers[:_NAMED] + [f"and {more:,} more"] * (more > 0),
             "Only in the class": sorted(self.roster.students.keys() - matches.students.values()),
             "In doubt, and left as it is (--id-column may settle it)": matches.doubts,
             "Matched by name alone": matches.by_name,
