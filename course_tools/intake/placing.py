@@ -193,7 +193,7 @@ class Slot:
             # same work again never makes it late, and a hand-made copy excuses nothing.
             if not receipt.seen or receipt.uploads[-1:] == [claim.upload]:
                 receipt.late = claim.late
-            elif claim.platform == receipt.platform:
+            elif claim.platform and claim.platform == receipt.platform:
                 receipt.late = receipt.late and claim.late
         is_current = self.delivery.saved.isoformat() >= receipt.last_saved
         if is_same and (is_current or not claim.platform):

@@ -165,7 +165,8 @@ def test_an_unreadable_attempt_holds_a_draft_before_it(term, time, sent, kind):
 def test_a_late_file_stays_late_when_it_is_replaced_by_hand(term):
     term.policy(PENALTY)
     term.take({term.canvas("ana", late=True): nbformat.writes(term.work())[:-60]})
-    term.take({"ana/hw.ipynb": term.work()}, 1, "--on-time")
+    for name in ("hw", "again"):
+        term.take({f"ana/{name}.ipynb": term.work()}, 1, "--on-time")
     assert term.sent()[0] == "" and "says that it came late" in term.said
 
 
