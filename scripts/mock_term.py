@@ -19,6 +19,7 @@ from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.receipts import Receipt, write_receipt
 from course_tools.grading.consent import give_consent
+from course_tools.grading.vouching import all_is_in
 from course_tools.grading.whole_class import grade_class, jobs_of
 from course_tools.releasing.release import refresh_release
 from course_tools.students.roster import Student, add_students
@@ -64,6 +65,7 @@ def make_term(room: Classroom, size: int) -> Term:
     for week, chapter in enumerate(chapters):
         works = {student: term[student, chapter] for student in students[1:]}
         _copy_results(room, chapter, week, {s: work for s, work in works.items() if work.points})
+    all_is_in(room, chapters)
     (room.root / "policy.toml").write_text(_policy(chapters, term), encoding="utf-8")
     (room.root / "gradebook.csv").write_text(_gradebook(chapters, students), encoding="utf-8")
     return term
