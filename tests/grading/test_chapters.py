@@ -7,6 +7,7 @@ import pytest
 from course_tools import layout
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
+from course_tools.grading.consent import give_consent
 from course_tools.grading.whole_class import grade_class
 from course_tools.releasing.release import create_class, refresh_release
 from tests.gradable_class import empty_gradebook
@@ -20,6 +21,7 @@ FIRST, *OTHERS = layout.chapters()
 def test_solved_earns_full_marks_and_untouched_earns_none(chapter, tmp_path):
     (tmp_path / "gradebook.db").write_bytes(empty_gradebook())
     create_class(tmp_path, "en", [chapter])
+    give_consent(tmp_path)
     room = Classroom.open(tmp_path)
     refresh_release(room, chapter)
     for student, step in {"solved": paths.source, "untouched": paths.release}.items():

@@ -5,6 +5,7 @@ import pytest
 
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
+from course_tools.grading.consent import give_consent
 from course_tools.grading.whole_class import grade_class
 from course_tools.releasing.release import create_class, refresh_release
 from tests.gradable_class import add, cell, empty_gradebook, message, needs_sandbox
@@ -24,6 +25,7 @@ def room(tmp_path):
     """One student, with scratch work and with one answer that asks for 4 GB."""
     (tmp_path / "gradebook.db").write_bytes(empty_gradebook())
     create_class(tmp_path, "en", [CHAPTER])
+    give_consent(tmp_path)
     room = Classroom.open(tmp_path)
     refresh_release(room, CHAPTER)
     notebook = nbformat.read(paths.source(room.root, CHAPTER), 4)
