@@ -79,7 +79,7 @@ def serve_student_and_instructor(folder, program):
     nncourse("handout", "class", "1")
     with zipfile.ZipFile(next((folder / "class").rglob("*.zip"))) as handout:
         assert any(name.endswith("course_lib/data/penguins.csv") for name in handout.namelist())
-    nncourse("grade", "class", "1", "--from", "students")
+    nncourse("grade", "class", "1", "--from", "students", "--no-sandbox")
     with (folder / "class" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [(row["student_id"], row["score"]) for row in csv.DictReader(file)] == [
             ("student_01", "1")

@@ -152,7 +152,7 @@ def test_a_downloaded_notebook_is_graded(site, page, without_python, tmp_path):
     folder = tmp_path / "class/submitted/ana" / START
     folder.mkdir(parents=True)
     (folder / f"{START}.ipynb").write_bytes(content)
-    nncourse("grade", tmp_path / "class", START)
+    nncourse("grade", tmp_path / "class", START, "--no-sandbox")
     with (tmp_path / "class/grades.csv").open(encoding="utf-8-sig") as sheet:
         (row,) = csv.DictReader(sheet)
     assert float(row["score"]) == float(row["max_score"]) - 1 > 0
