@@ -41,6 +41,10 @@ class Receipt:
         return (self.platform, self.platform_id) if self.platform_id and not self.group else None
 
     @property
+    def seen_until(self) -> datetime:
+        return datetime.fromisoformat(self.last_saved) if self.last_saved else datetime.min
+
+    @property
     def is_by_hand(self) -> bool:
         """Taken in under a name that a person gave it, as after an e-mail."""
         return bool(self.file) and not self.platform

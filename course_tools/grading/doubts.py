@@ -36,7 +36,7 @@ class Case:
     def collected(self) -> datetime:
         """When this student's own work was last seen to be their latest."""
         if self.receipt.file or self.outcome.status == "missing":
-            return datetime.fromisoformat(self.receipt.last_saved or datetime.min.isoformat())
+            return self.receipt.seen_until
         return self.history.arrival.graded or datetime.min
 
 

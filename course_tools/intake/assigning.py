@@ -6,7 +6,6 @@ The newcomer leaves the roster last, so a run that is killed can be repeated.
 import re
 from contextlib import suppress
 from dataclasses import asdict, replace
-from datetime import UTC
 
 from nbgrader.utils import rmtree
 
@@ -17,7 +16,7 @@ from course_tools.classroom.memory import Memory
 from course_tools.classroom.receipts import Receipt, read_receipt
 from course_tools.errors import CourseError
 from course_tools.intake.moving import hand_over, take_back
-from course_tools.intake.placing import Delivery, Slot, keep_earlier
+from course_tools.intake.placing import complain, keep_earlier
 from course_tools.spelling import letters
 from course_tools.students.index import Index
 from course_tools.students.roster import Student, add_students, read_students
@@ -135,7 +134,7 @@ def _undo(room: Classroom, newcomer: Student, holder: Student) -> None:
             take_back(room, chapter, holder.id, newcomer.id)
         elif theirs <= _words(receipt.problem):
             problem = f"Their file was refused as {holder.id}'s. Take that download in again."
-            Slot(room.root, newcomer.id, chapter, Delivery("", UTC)).complain(problem)
+            complain(room.root, newcomer.id, chapter, problem)
     _remember(room, newcomer, None)
 
 

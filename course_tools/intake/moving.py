@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import product
 
 from nbgrader.api import MissingEntry
@@ -13,7 +13,7 @@ from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.history import Histories, Judgement
 from course_tools.classroom.receipts import read_receipt, write_receipt
-from course_tools.intake.placing import Delivery, Slot, Versions, keep_earlier
+from course_tools.intake.placing import Versions, complain, keep_earlier
 from course_tools.marks.entries import Entries
 
 
@@ -23,7 +23,7 @@ def hand_over(room: Classroom, chapter: str, giver: str, taker: str) -> None:
     theirs, own = (paths.submitted(root, id, chapter).parent for id in (giver, taker))
     if not theirs.exists():
         if receipt.problem:
-            Slot(root, taker, chapter, Delivery("", UTC)).complain(receipt.problem)
+            complain(root, taker, chapter, receipt.problem)
     elif _join_histories(room, chapter, giver, taker) or not own.exists():
         if own.exists():
             keep_earlier(root, taker, chapter)
@@ -44,9 +44,12 @@ def take_back(room: Classroom, chapter: str, giver: str, taker: str) -> None:
     """From a student who stays. What the other's work replaced may have been their own."""
     hand_over(room, chapter, giver, taker)
     if any(paths.receipt(room.root, giver, chapter).parent.glob("earlier-*")):
-        Slot(room.root, giver, chapter, Delivery("", UTC)).complain(
+        complain(
+            room.root,
+            giver,
+            chapter,
             f"Their notebook turned out to be {taker}'s, and an earlier one may be their own. "
-            "Take their download in again."
+            "Take their download in again.",
         )
 
 

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from itertools import count
 from pathlib import Path
 
@@ -60,6 +60,11 @@ def keep_earlier(class_dir: Path, student: str, chapter: str, folder: Path | Non
     kept.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(folder or paths.submitted(class_dir, student, chapter).parent, kept)
     return kept.relative_to(class_dir).as_posix()
+
+
+def complain(class_dir: Path, student: str, chapter: str, problem: str) -> None:
+    """Of something that no download has brought."""
+    Slot(class_dir, student, chapter, Delivery("", UTC)).complain(problem)
 
 
 class Slot:

@@ -18,6 +18,7 @@ from course_tools.intake.placing import Delivery, Slot, Version
 from course_tools.intake.report import Entry, IntakeReport
 from course_tools.intake.senders import Senders
 from course_tools.intake.subjects import Download, the_one_subject
+from course_tools.platforms.claim import Claim
 from course_tools.students.roster import Student, add_students
 from course_tools.submission.reading import read_notebook
 from course_tools.submission.which_chapter import Exercises
@@ -39,7 +40,8 @@ class Sorter:
         files = {c: paths.release(class_dir, c) for c in wanted}
         self.releases = {c: read_notebook(path) for c, path in files.items() if path.is_file()}
         self.entries: list[Entry] = []
-        self.files: dict[str, Version] = {}  # all, for what a complaint needs to know of them
+        self.files: dict[str, File] = {}  # by name
+        self.claims: dict[str, Claim] = defaultdict(lambda: Claim("file"))  # likewise
         self.versions: dict[tuple[str, str], list[Version]] = defaultdict(list)
         self.refused: list[tuple[str, Entry]] = []  # with a student who may have handed it in
         self.other_files: list[tuple[Entry, Parts | None]] = []  # with a platform's folder
@@ -48,13 +50,13 @@ class Sorter:
 
     def sort(self, file: File) -> None:
         content, version = read_contents(file, self.exercises, self.releases)
-        self.files[file.name] = Version(file.name, Path(), digest_of_files([file]), is_work=False)
+        self.files[file.name] = file
         try:
             claim, owners = self.senders.of(file, content.chapter)
         except CourseError as error:
             self._without_student(file, content, error, version)
             return
-        self.files[file.name] = replace(self.files[file.name], claim=claim)
+        self.claims[file.name] = claim
         folder = file.parts[: file.parts.index(claim.part)] if claim.platform else None
         for student in owners.students:
             entry = replace(content, student=student.id)
@@ -141,13 +143,17 @@ class Sorter:
             )
         for (student, chapter), entries in complaints.items():
             problem = " ".join(f"Not taken: {entry.file}. {entry.cause}" for entry in entries[:3])
-            self._slot(student, chapter).complain(problem, [self.files[e.file] for e in entries])
+            self._slot(student, chapter).complain(problem, [self._refused(e.file) for e in entries])
         entries = sorted(self.entries, key=lambda entry: entry.file)
         report = IntakeReport(entries, sorted(student.id for student in new))
         times = (version.claim.time for own in self.versions.values() for version in own)
         if any(time and not time.tzinfo for time in times):
             report.clock = str(self.delivery.zone)
         return report
+
+    def _refused(self, name: str) -> Version:
+        """It may have no cells, so its bytes stand for it."""
+        return Version(name, Path(), digest_of_files([self.files[name]]), False, self.claims[name])
 
     def _skip_bystanders(self) -> None:
         """A student who zips the whole course folder has not handed in next month's chapters."""
@@ -197,6 +203,6 @@ class Sorter:
         return complaints
 
     def _may_be_latest(self, entry: Entry, student: str, chapter: str) -> bool:
-        time = self.files[entry.file].claim.time if entry.fate == "unreadable" else None
+        time = self.claims[entry.file].time if entry.fate == "unreadable" else None
         others = (version.claim.time for version in self.versions.get((student, chapter), []))
         return all(time and other and time > other for other in others)

@@ -43,8 +43,7 @@ def learn(
                 has_work=has_work, time=latest, is_extended=sheet.is_extended(line)
             )
         is_stale = (saved + _SAME_SITTING).isoformat() < receipt.first_saved
-        seen = datetime.fromisoformat(max(until.isoformat(), receipt.last_saved))
-        is_ahead = time and now() > in_utc(time, zone) > seen
+        is_ahead = time and now() > in_utc(time, zone) > max(until, receipt.seen_until)
         if has_work and not is_stale and not is_ahead:
             if not receipt.is_by_hand:
                 _note(history.arrival, time, sheet.is_late(line))
