@@ -1,4 +1,4 @@
-"""What the notebooks import: checks, demos, data sets, plots and explorers."""
+"""What the notebooks import: checks, demos, data sets, plots, explorers and labs."""
 
 import sys
 
@@ -15,8 +15,19 @@ from course_lib.cells import history
 from course_lib.checks import check, hint, progress
 from course_lib.demos import demo, timed
 from course_lib.i18n import use_language
+from course_lib.labs import lab
 from course_lib.pytorch import needs_pytorch
 
-__all__ = ["Array", "check", "demo", "hint", "needs_pytorch", "progress", "timed", "use_language"]
+__all__ = [
+    "Array",
+    "check",
+    "demo",
+    "hint",
+    "lab",
+    "needs_pytorch",
+    "progress",
+    "timed",
+    "use_language",
+]
 
 history.watch()

@@ -42,7 +42,7 @@ def demo(*needs: str) -> Callable[[Callable[[], Any]], Any]:
                 )
             print(message.format(names=", ".join(unfinished)))
             return None
-        answers = {name: _returning_arrays(name, answer) for name, answer in solved.items()}
+        answers = {name: returning_arrays(name, answer) for name, answer in solved.items()}
         try:
             return FunctionType(show.__code__, notebook | answers)()
         except TooSlow as reason:
@@ -86,11 +86,11 @@ def _too_slow(name: str, calls: int, lines: int) -> str:
     return _(
         "Your {name} is right, and keeps its points, but it is too slow for this demo. The demo "
         "stopped at call {calls:,}, in which your code ran {lines:,} lines of Python. Replace the "
-        "loops over entries with operations on whole arrays, and choose Run ▸ Run All Cells."
+        "loops over entries with operations on whole arrays, and run it and the demo again."
     ).format(name=name, calls=calls, lines=lines)
 
 
-def _returning_arrays(name: str, answer: Any) -> Any:
+def returning_arrays(name: str, answer: Any) -> Any:
     """The checks accept lists, generators and booleans, so the demos must too."""
     if isinstance(answer, type):
         return answer

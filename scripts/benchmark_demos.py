@@ -1,8 +1,7 @@
 """Time demos and explorers: python scripts/benchmark_demos.py [--loops] [CHAPTER…]
 
-Each control of an explorer is moved through its values, with the others at their start, and then
-once more. The second pass is what a notebook sees where the work is done ahead, as the playground's
-is. `--loops` answers each exercise with the bank's right answer that runs the most lines of Python.
+Each control of an explorer is moved through its values, with the others at their start.
+`--loops` answers each exercise with the bank's right answer that runs the most lines of Python.
 Times are CPU time: set OMP_NUM_THREADS=1.
 """
 
@@ -16,6 +15,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from course_lib import labs
 from course_lib.checks import judge
 from course_lib.figures import explorer, plots
 from course_tools import layout
@@ -73,14 +73,14 @@ def time_explorer(shown: explorer.Explorer) -> str:
     }
     times = {name: redraw(setting) for name, setting in settings.items()}
     slowest = max(times, key=times.__getitem__)
-    first, again = map(statistics.median, (times.values(), map(redraw, settings.values())))
     worst = f"at worst {times[slowest]:.0f} ms ({slowest})"
-    return f"redraws in {first:.0f} ms, {worst}, and then in {again:.0f} ms"
+    return f"redraws in {statistics.median(times.values()):.0f} ms, {worst}"
 
 
 def time_chapter(chapter: str, answers: dict[str, Any]) -> None:
     explorers: list[explorer.Explorer] = []
     plots.presenter, explorer.presenter = lambda fig, alt: plots.png(fig), explorers.append
+    labs.presenter = lambda lab, namespace: lab.opening()
     names = {"__name__": "__main__"}
     for cell in harness.code_cells(source_notebook(chapter)):
         took = seconds(partial(harness.run_cell, cell.source, names))

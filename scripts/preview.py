@@ -13,6 +13,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from course_lib import labs
 from course_lib.figures import explorer, plots
 from course_tools import layout
 
@@ -28,6 +29,7 @@ def main(chapter: str, out: Path) -> None:
         path.write_bytes(plots.png(fig, bbox_inches="tight"))
 
     plots.presenter, explorer.presenter = save, explorers.append
+    labs.presenter = lambda lab, namespace: save(lab.still(), "")
     warnings.simplefilter("error")
     began = time.process_time()
     runpy.run_path(str(layout.chapter_file(chapter)), run_name="__main__")

@@ -8,6 +8,7 @@ from functools import cache
 from unittest import mock
 
 import course_lib
+from course_lib import labs
 from course_lib.cells.running import run_cell
 from course_lib.figures import explorer, plots
 from course_tools import layout
@@ -60,6 +61,7 @@ class SolvedRun:
     printed: str = ""
     alt_texts: list = field(default_factory=list)
     explorers: list = field(default_factory=list)
+    labs: list = field(default_factory=list)
 
     @property
     def messages(self):
@@ -81,6 +83,7 @@ def solved_run(chapter):
     with (
         mock.patch.object(plots, "presenter", draw),
         mock.patch.object(explorer, "presenter", run.explorers.append),
+        mock.patch.object(labs, "presenter", lambda lab, namespace: run.labs.append(lab)),
         contextlib.redirect_stdout(io.StringIO()) as printed,
         warnings.catch_warnings(action="error"),
     ):

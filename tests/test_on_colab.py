@@ -12,6 +12,7 @@ pytestmark = [pytest.mark.proof, pytest.mark.pytorch]
 
 # From googlecolab/backend-info. PyTorch is the one that is installed here.
 COLAB = [
+    "anywidget==0.9.21",
     "ipython==7.34.0", "ipywidgets==7.7.1", "ipykernel==6.17.1", "numpy==2.1.3",
     "matplotlib==3.10.0", "sympy", "nbclient",
 ]  # fmt: skip

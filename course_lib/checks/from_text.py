@@ -40,15 +40,15 @@ def several_definitions(name: str, cells: Cells, judged: Cell | None) -> Text | 
     if count < 2:
         return None
     if count == 2:
-        message = Text("There are two definitions of {name}, in different cells.", name=name)
+        message = Text("There are two definitions of {name}, in different places.", name=name)
     else:
         message = Text("There are {count} definitions of {name}.", count=count, name=name)
     if judged and judged.id == name:
         return Text(
-            "{message} This is about the one in the answer cell. Keep only one.", message=message
+            "{message} This is about the one in its own exercise. Keep only one.", message=message
         )
     return Text(
-        "{message} This is about one outside the answer cell. Keep only one.", message=message
+        "{message} This is about one outside its own exercise. Keep only one.", message=message
     )
 
 
@@ -73,13 +73,13 @@ def _no_answer(name: str, error: BaseException | None, cells: Cells) -> Failure:
     error = error or (parsed(own.source).error if own else None)
     if error is not None:
         raised, line = type(error).__name__, (getattr(error, "text", None) or "").strip()
-        cause = Text("The answer cell did not run. It stops with this: {error}", error=raised)
+        cause = Text("Your answer did not run. It stops with this: {error}", error=raised)
         return Failure(cause, error=summary(error), line=line, kind="error", raised=raised)
     if own is None:
         return replace(undefined, cause=Text("The answer cell of {name} has not run.", name=name))
     if all(isinstance(each.node, ast.Pass | ast.Raise) for each in own.statements):
         return Failure(NOT_ATTEMPTED, kind="not attempted")
-    cause = Text("The answer cell no longer defines {name}. Is it misspelt?", name=name)
+    cause = Text("Your answer no longer defines {name}. Is it misspelt?", name=name)
     return replace(undefined, cause=cause)
 
 

@@ -39,9 +39,14 @@ def current_verdict(name: str, namespace: Namespace) -> Judged | None:
     """The verdict, without running a check again if nothing that it rests on has changed."""
     if not (test := _test_of(name)):
         return None
-    if name in _latest and _latest[name][:2] == (test, basis(name, namespace)):
+    return known_verdict(name, namespace) or _judged(test, namespace)
+
+
+def known_verdict(name: str, namespace: Namespace) -> Judged | None:
+    """The latest verdict, if nothing that it rests on has changed."""
+    if name in _latest and _latest[name][:2] == (_test_of(name), basis(name, namespace)):
         return _latest[name][2]
-    return _judged(test, namespace)
+    return None
 
 
 def basis(name: str, namespace: Namespace) -> object:

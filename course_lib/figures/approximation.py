@@ -45,7 +45,7 @@ def width_explorer(approximate: Callable[[Curve, int], Curve]) -> None:
         fig, (left, right) = plots.figure(2)
         network, knots = approximate(g, width), np.linspace(0, 1, width + 1)
         left.plot(x, g(x), color=GREY, lw=3.5, alpha=0.5, label="target $g$")
-        left.plot(x, network(x), color=ORANGE, label="your network")
+        left.plot(x, network(x), color=ORANGE, label="network")
         left.plot(knots, network(knots), "o", color=ORANGE, markersize=4)
         left.set(xlabel="$x$", ylabel="output", title=f"Hidden units: {width}", ylim=(-1.2, 1.2))
         left.legend(loc="lower left")

@@ -125,7 +125,7 @@ def recorded(loss: Node) -> None:
 def training(engine: Sequence[float], by_hand: Array) -> None:
     fig, ax = plots.figure()
     ax.semilogy(by_hand, color=ORANGE, lw=5, label="gradients derived by hand")
-    ax.semilogy(engine, "--", color=BLUE, label="your engine")
+    ax.semilogy(engine, "--", color=BLUE, label="the engine")
     ax.set(xlabel="updates", ylabel="loss $L$", title="Learning XOR, twice")
     ax.legend()
     plots.show(fig, "The loss curves from autograd and from hand-derived gradients coincide.")

@@ -8,20 +8,9 @@ import numpy as np
 
 from course_lib.arrays import Array
 from course_lib.figures import drawing, plane, plots
-from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
 
 FAINT = "#CCCCCC"
-STAGES = [
-    "the weights are on the edges, and the thresholds by their units",
-    "each edge delivers weight × input, and the hidden units respond",
-    "each edge delivers weight × activation, and the outputs respond",
-    "each output is compared with its target",
-    "the error terms travel back along the same weights",
-    "each hidden unit adds what arrives, and applies its slope",
-    "every parameter gets its update (learning rate 1)",
-    "the new weights, and a new forward pass",
-]
 
 
 def step_sizes(h: Array, one_sided: Array, central: Array) -> None:
@@ -60,76 +49,16 @@ def routes() -> None:
     )
 
 
-def _edges(ax: Any, layer: int, numbers: Array, colour: str, back: bool = False) -> None:
-    for i, j in np.ndindex(2, 2):
-        ends = [(layer, 1 - i), (layer + 1, 1 - j)]
-        start, end = ends[::-1] if back else ends
-        along = 0.5 if i == j else 0.7 if back else 0.3
-        number = f"{numbers[i, j] + 0:+.{2 if colour in (GREY, BLUE) else 4}f}"
-        drawing.edge(ax, start, end, number, colour, along, ink=colour)
-
-
-def _notes(ax: Any, layer: int, name: str, numbers: Array, colour: str, line: int) -> None:
-    for i, number in enumerate(numbers):
-        height = 1.08 + 0.13 * line if i == 0 else -0.08 - 0.13 * line
-        text = f"{name}{'₁₂'[i]} = {number:.{2 if colour in (GREY, BLUE) else 4}f}"
-        ax.text(layer, height, text, color=colour, ha="center", va="center")
-
-
-def stepper(signals: Callable[..., Sequence[Array]], bp_step: Callable[..., Any]) -> None:
-    V, gamma = np.array([[0.8, -0.6], [0.4, 1.2]]), np.array([0.2, -0.3])
-    W, theta = np.array([[1.5, -1.0], [-2.0, 0.5]]), np.array([0.1, -0.4])
-    old = V, gamma, W, theta
-
-    def draw(stage: int, x1: float, y1: float) -> Any:
-        fig, ax = drawing.blank((7.6, 4.2), (-0.25, 2.6), (-0.45, 1.45), left=0.02, bottom=0.02)
-        x, y = np.array([x1, 0.5]), np.array([y1, 0.0])
-        new = bp_step(x, y, *old, 1.0)
-        moves = [after - before for after, before in zip(new, old)]
-        e, g = -moves[1], -moves[3]
-        now = new if stage == 7 else old
-        values = signals(x, *now)
-
-        for layer, name in enumerate("γθ"):
-            weights, thresholds = now[2 * layer : 2 * layer + 2]
-            if stage == layer + 1:
-                _edges(ax, layer, values[layer][:, None] * weights, BLUE)
-            elif stage in (4, 5) and layer == 1:
-                _edges(ax, layer, W * g, RED, back=True)
-            elif stage == 6:
-                _edges(ax, layer, moves[2 * layer], GREEN)
-            else:
-                _edges(ax, layer, weights, INK if stage == 7 else GREY)
-            if stage == 6:
-                _notes(ax, layer + 1, f"Δ{name}", moves[2 * layer + 1], GREEN, 1)
-            else:
-                _notes(ax, layer + 1, name, thresholds, INK if stage == 7 else GREY, 1)
-        for layer, i in np.ndindex(3, 2):
-            known = stage >= layer
-            label = f"{values[layer][i]:.2f}" if known else "?"
-            drawing.unit(ax, (layer, 1 - i), label, BLUE if known else GREY, size=34)
-        _notes(ax, 0, "x", x, BLUE, 1)
-        for j in range(2):
-            ax.text(2.17, 1 - j, f"target {y[j]:g}", va="center")
-        if 3 <= stage < 7:
-            _notes(ax, 2, "g", g, RED, 2)
-        if 5 <= stage < 7:
-            _notes(ax, 1, "e", e, RED, 2)
-        if stage >= 3:
-            before, after = (np.sum((signals(x, *p)[-1] - y) ** 2) / 2 for p in (old, now))
-            change = f"\n   → {after:.4f}" if stage == 7 else ""
-            ax.text(2.17, 0.5, f"E = {before:.4f}{change}", va="center")
-        ax.set_title(f"Stage {stage}: {STAGES[stage]}")
-        return fig
-
-    explore(
-        draw,
-        "A network with two inputs, two hidden units and two outputs. Stage by stage, its edges "
-        "show the weights, the signals going forward, the errors going back and the updates.",
-        stage=Slider("Stage", range(len(STAGES)), 0),
-        x1=Slider("Input x₁", [-1, -0.5, 0, 0.5, 1], 1, page=[0, 1]),
-        y1=Slider("Target y₁", [0, 0.25, 0.5, 0.75, 1], 1, page=[0, 1]),
-    )
+def small_network(weights: Sequence[Array], values: Sequence[Array]) -> Any:
+    """The still of the lab that works one step by hand."""
+    fig, ax = drawing.blank((6.4, 3), (-0.25, 2.25), (-0.25, 1.25), left=0.02, bottom=0.02)
+    for layer, i, j in np.ndindex(2, 2, 2):
+        start, end, number = (layer, 1 - i), (layer + 1, 1 - j), f"{weights[layer][i, j]:+g}"
+        drawing.edge(ax, start, end, number, GREY, along=0.5 if i == j else 0.3, ink=INK)
+    for layer, i in np.ndindex(3, 2):
+        drawing.unit(ax, (layer, 1 - i), f"{values[layer][i]:.2f}", BLUE, size=34)
+    ax.set_title("The weights, and the values of the forward pass")
+    return fig
 
 
 def costs(counts: Array, slow: Array, fast: Array) -> None:

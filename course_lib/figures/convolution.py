@@ -92,5 +92,5 @@ def favourite_patches(X: Array, Zs: list[Array]) -> None:
 def reading(X: Array, answers: Array, labels: Array) -> None:
     fig, ax = plots.figure(size=(8.4, 2))
     images.captioned(ax, X, [str(answer) for answer in answers], len(X))
-    ax.set_title(f"Your code reads {np.sum(answers == labels)} of these {len(X)} correctly")
+    ax.set_title(f"The code reads {np.sum(answers == labels)} of these {len(X)} correctly")
     plots.show(fig, "Ten handwritten digits, each with the network's reading printed below it.")

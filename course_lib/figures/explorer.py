@@ -71,7 +71,10 @@ _freeze_once = cache(gc.freeze)
 
 def picture(explorer: Explorer, setting: dict[str, Any]) -> str:
     """One redraw, as an HTML image."""
-    fig, alt = explorer.draw(**setting), _(explorer.alt)
+    return image(explorer.draw(**setting), _(explorer.alt))
+
+
+def image(fig: "Figure", alt: str) -> str:
     source = "data:image/png;base64," + base64.b64encode(plots.frame(fig)).decode()
     _freeze_once()
     width, height = (round(inches * plots.PAGE_DPI) for inches in fig.get_size_inches())
@@ -84,9 +87,8 @@ def picture(explorer: Explorer, setting: dict[str, Any]) -> str:
 def _display(explorer: Explorer) -> None:
     # Plain widgets, because `interact` can stall a notebook that runs without a browser.
     import ipywidgets
-    from IPython.display import HTML, display
 
-    image = ipywidgets.HTML()  # the Image widget has no alt text
+    shown = ipywidgets.HTML()  # the Image widget has no alt text
     status = ipywidgets.Label()
     widgets = {
         name: (ipywidgets.Dropdown if isinstance(control, Choice) else ipywidgets.SelectionSlider)(
@@ -102,7 +104,7 @@ def _display(explorer: Explorer) -> None:
     def redraw(change: object = None) -> None:
         status.value = _("Drawing…")
         try:
-            image.value = picture(explorer, {name: w.value for name, w in widgets.items()})
+            shown.value = picture(explorer, {name: w.value for name, w in widgets.items()})
             status.value = ""
         except Exception as error:  # a widget's callback has nowhere else to report to
             status.value = _("These settings could not be drawn: {error}").format(error=repr(error))
@@ -112,11 +114,16 @@ def _display(explorer: Explorer) -> None:
     redraw()
     for widget in widgets.values():
         widget.observe(redraw, names="value")
-    box = ipywidgets.VBox([*widgets.values(), image, status])
-    view = {"model_id": box.model_id, "version_major": 2, "version_minor": 0}
+    display_with_still(ipywidgets.VBox([*widgets.values(), shown, status]), shown.value)
+
+
+def display_with_still(widget: Any, still: str) -> None:
+    from IPython.display import HTML, display
+
+    view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
     display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
     advice = _("This is a saved picture. For its controls, choose Run ▸ Run All Cells.")
-    display(HTML(f"{_STILL}<p><em>{advice}</em></p>{image.value}</div>"))
+    display(HTML(f"{_STILL}<p><em>{advice}</em></p>{still}</div>"))
 
 
 # Tools that precompute frames put their own function here.

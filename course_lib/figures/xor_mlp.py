@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from course_lib.arrays import Array
-from course_lib.figures import drawing, images, plane, plots
-from course_lib.figures.explorer import Choice, Slider, explore
+from course_lib.figures import drawing, plane, plots
+from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plane import CORNERS
-from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
+from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 from course_lib.models import playground
-from course_lib.models.nets import ACTIVATIONS, sigmoid
+from course_lib.models.nets import sigmoid
 
 XOR = np.array([0, 1, 1, 0])
 UNIT_COLOURS = (GREEN, PURPLE)
@@ -140,48 +140,11 @@ def hidden_space_explorer(forward: Callable[..., Array]) -> None:
     )
 
 
-def _mosaic(ax: Any, H: Array, side: int) -> None:
-    """One small map of the input plane for each hidden unit, each on its own scale."""
-    scaled = (H - H.min(axis=0)) / np.maximum(np.ptp(H, axis=0), 1e-9)
-    maps = scaled.T.reshape(-1, side, side)[:, ::-1]
-    sheet = images.tiled(maps, columns=int(np.ceil(len(maps) ** 0.5)), gap=4)
-    ax.imshow(sheet, vmin=0, vmax=1, interpolation="nearest")
-    ax.set_axis_off()
-
-
-def playground_explorer() -> None:
-    side = 61
-    grid = plane.grid(-3, 3, side)
-
-    def draw(data: str, width: int, activation: str, steps: int) -> Any:
-        X, y = playground.problem(data)
-        net, losses = playground.train(data, width, activation, steps)
-        layout = {"wspace": 0.3, "left": 0.06}
-        fig, (left, middle, right) = plots.figure(3, size=(9, 3.3), gridspec_kw=layout)
-        H = net.hidden(grid)
-        _shade(left, grid, net.output(H))
-        plane.points(left, X, y, size=4.5)
-        accuracy = np.mean((net.output(net.hidden(X)) >= 0) == (y > 0))
-        left.set(xlabel="$x_1$", ylabel="$x_2$", title=f"Boundary: {accuracy:.0%} right")
-        left.set(xlim=(-3, 3), ylim=(-3, 3), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
-        _mosaic(middle, H, side)
-        middle.set_title("Hidden units (yellow is high)")
-        right.plot(losses, color=BLUE)
-        right.plot(steps, losses[-1], "o", color=RED)
-        right.set(xlabel="training step", ylabel="squared loss", title=f"Loss {losses[-1]:.3f}")
-        right.set(xlim=np.multiply([-0.03, 1.05], max(steps, 10)))
-        right.set(ylim=(-0.02, max(0.8, 1.1 * losses[-1])))
-        return fig
-
-    problems, widths = ["Circles", "Spiral", "XOR"], [1, 2, 3, 4, 6, 9, 16, 25]
-    stops = [0, 10, 30, 100, 200, 500, 1000, 2000]
-    explore(
-        draw,
-        "A trained network's boundary over two classes of points, a small map of what each hidden "
-        "unit responds to, and the loss during training.",
-        data=Choice("Data", problems, "Circles"),
-        width=Slider("Hidden units", widths, 3, page=[2, 3, 16]),
-        activation=Choice("Activation", list(ACTIVATIONS), "Sigmoid"),
-        steps=Slider("Training steps", stops, 2000, page=[10, 100, 200, 500, 2000]),
-    )
-    playground.train_ahead(product(problems, widths, ACTIVATIONS), stops[-1])
+def boundary(grid: Array, outputs: Array, X: Array, labels: Array) -> Any:
+    """The playground's still."""
+    fig, ax = plots.figure(size=(4.2, 4))
+    _shade(ax, grid, outputs)
+    plane.points(ax, X, labels, size=4.5)
+    ends = grid.min(), grid.max()
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", xlim=ends, ylim=ends, title="Before training")
+    return fig

@@ -5,8 +5,6 @@ squared loss. Every step uses all the samples and Adam's rule, a gradient descen
 parameter has its own step size.
 """
 
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -21,22 +19,25 @@ SAMPLES = 160
 RATE = 0.03
 
 
-def problem(name: str) -> tuple[Array, Array]:
-    """Samples (n, 2) and labels (n,) for "Corners", "XOR", "Circles" or "Spiral"."""
-    rng = np.random.default_rng(0)
+def problem(name: str, noise: float = 0.0, seed: int = 0) -> tuple[Array, Array]:
+    """Samples (n, 2) and labels (n,) for "Corners", "XOR", "Circles" or "Spiral".
+
+    `noise` adds to the points' own scatter, and another `seed` gives a test set.
+    """
+    rng = np.random.default_rng(seed)
     y = np.resize([-1, 1, 1, -1], SAMPLES)
     corners = np.resize([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], (SAMPLES, 2))
-    along = np.linspace(0, 1, SAMPLES)
     if name == "Corners":
         return corners[:4], y[:4]
     if name == "XOR":
-        return 3 * corners - 1.5 + rng.normal(scale=0.4, size=(SAMPLES, 2)), y
+        return 3 * corners - 1.5 + rng.normal(scale=0.4 + noise, size=(SAMPLES, 2)), y
+    along = (np.arange(SAMPLES) + rng.uniform(-2, 2, SAMPLES)) / SAMPLES
     radius, angle = {
         "Circles": (1.55 - 0.75 * y, 2 * np.pi * along),
         "Spiral": (y * (0.4 + 2.3 * along), 2.25 * np.pi * along),
     }[name]
     X = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    return X + rng.normal(scale=0.08, size=X.shape), y
+    return X + rng.normal(scale=0.08 + noise, size=X.shape), y
 
 
 @dataclass(frozen=True)
@@ -90,18 +91,3 @@ def train(
         run.advance()
     arrays = shaped(run.states[steps], like=run.arrays)
     return Network(activation, *arrays), np.array(run.losses[: steps + 1])
-
-
-def train_ahead(settings: Iterable[tuple[str, int, str]], steps: int) -> None:
-    """While a notebook is idle, train these a few steps at a time, so that no redraw waits."""
-    import asyncio  # here, since it is slow to load and needs threads
-
-    def go_on() -> None:
-        if work := next(pending, None):
-            train(*work)
-            loop.call_later(0.002, go_on)
-
-    pending = ((*setting, so_far) for setting in settings for so_far in range(0, steps + 1, 100))
-    with suppress(RuntimeError):  # a script has no event loop, and no idle time
-        loop = asyncio.get_running_loop()
-        loop.call_soon(go_on)

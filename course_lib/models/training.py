@@ -48,6 +48,16 @@ class Adam(Trainer):
         return -self.lr / (1 - 0.9**self.t) * self.velocity / size
 
 
+class RMSProp(Trainer):
+    """Adam's step sizes, with a short memory and no momentum."""
+
+    square = np.zeros(())
+
+    def move(self, gradient: Array) -> Array:
+        self.square = self.square + 0.1 * (gradient**2 - self.square)
+        return -self.lr * gradient / (np.sqrt(self.square) + 1e-8)
+
+
 def flat(layers: Layers) -> list[Array]:
     return [array for layer in layers for array in layer]
 

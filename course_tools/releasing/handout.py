@@ -26,7 +26,7 @@ from course_tools.submission.reading import read_notebook
 from course_tools.submission.stamps import add_stamps
 
 _ENVIRONMENT = "neural-networks"
-_PACKAGES = ("ipykernel", "ipywidgets", "jupyterlab", "matplotlib", "numpy", "sympy")
+_PACKAGES = ("anywidget", "ipykernel", "ipywidgets", "jupyterlab", "matplotlib", "numpy", "sympy")
 
 
 def write_handout(class_dir: Path, wanted: Sequence[str] = ()) -> Path:

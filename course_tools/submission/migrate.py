@@ -43,6 +43,11 @@ _ENGINE_ATTENTION = """\
     Z, slopes = mixed.value, engine.gradients_of((mixed * dZ).total())
     ours = slopes[Q], slopes[K_T].swapaxes(1, 2), slopes[V]
 """
+_IN_DEMOS = {
+    _STAND_IN_ATTENTION: _ENGINE_ATTENTION,
+    "figures.stepper(signals, bp_step)": 'course_lib.lab("by_hand", yours=["bp_step"])',
+    "figures.playground_explorer()": 'course_lib.lab("playground", yours=["mlp_forward"])',
+}
 
 
 def migrated(notebook: NotebookNode) -> NotebookNode:
@@ -62,7 +67,9 @@ def current_module(code: bytes) -> bytes:
 
 def current_code(source: str) -> str:
     if "@course_lib.demo" in source or "stand_ins." in source:  # Elsewhere `quick` is not ours.
-        source = _QUICK_CALL.sub(_timed, source).replace(_STAND_IN_ATTENTION, _ENGINE_ATTENTION)
+        source = _QUICK_CALL.sub(_timed, source)
+        for old, new in _IN_DEMOS.items():
+            source = source.replace(old, new)
     source = _QUICK_ALLOWED.sub(r"\1", source)
     return _with_moved_names(_FROM_IMPORT.sub(_current_import, source))
 

@@ -14,8 +14,10 @@
 # - predict the shape of a NumPy result, and spot the commonest silent bug;
 # - find out whether a model has learned or merely memorised.
 #
+# <!-- notebook -->
 # A notebook is a column of **cells**, some of text and some of code. Click the cell below and press
 # **Shift+Enter** to run it and move on. Work from top to bottom, running each code cell as you go.
+# <!-- site -->
 
 # %% id="setup"
 import numpy as np
@@ -37,10 +39,16 @@ course_lib.use_language("en")
 #
 # $$F = -k x - c v .$$
 #
+# <!-- notebook -->
 # Let us say that in Python. Every exercise has three cells: the task, your **answer** and its
 # **check**. In the answer cell, replace the line `raise NotImplementedError()` with your code,
 # indented just as far, and leave the `def` line as it is. Run that cell. Then run the check, which
 # is one line that you never need to change.
+# <!-- site
+# Let us say that in Python. Every exercise has a task, a box for your **answer**, and a **check**.
+# In the box, replace the line `raise NotImplementedError()` with your code, indented just as far,
+# and leave the `def` line as it is. Then press *Check*.
+# -->
 
 # %% [markdown] id="spring_force_task"
 # ### Exercise: the force on the mass
@@ -80,13 +88,16 @@ def spring_force_test(case):
 
 # %% [markdown] id="checks"
 # A ✓ means that you have your first point. Now **get it wrong on purpose**: leave out the friction,
-# run both cells again, and read the message. Try a wrong sign too, or no `return`. Then put it
-# right.
+# check again, and read the message. Try a wrong sign too, or no `return`. Then put it right.
 #
 # A check calls your function on a few small **cases**. When one fails, it names the likely cause if
 # it can, and shows the input, what it expected and what came back. Failing costs nothing, so run it
-# as often as you like. After each edit, run the answer cell before the check: Python knows only the
-# version that you last ran.
+# as often as you like.
+#
+# <!-- notebook -->
+# After each edit, run the answer cell before the check: Python knows only the version that you last
+# ran.
+# <!-- site -->
 #
 # Grading adds **hidden tests**, the same task on other numbers. They catch an answer that memorises
 # the visible cases, and ask for nothing that the task does not state.
@@ -94,9 +105,9 @@ def spring_force_test(case):
 # %% [markdown] id="help"
 # ### Getting help, and coming back
 #
+# <!-- notebook -->
 # - **Stuck?** Add a cell with the **+** button, and run `course_lib.hint("spring_force")` in it,
-#   with the name of your exercise. Each run gives one more hint. Try it now. On the course's site,
-#   press *Hint* instead.
+#   with the name of your exercise. Each run gives one more hint. Try it now.
 # - **Still stuck?** In a class, ask your instructor. If you study alone, the worked answers are in
 #   the course's repository, this chapter's in `solutions/00_start_here/chapter.py`. Read the one that you
 #   need, close the file, and write your own.
@@ -106,6 +117,15 @@ def spring_force_test(case):
 # - **Back after a break?** Your code is saved, but the **kernel**, the Python that runs it, forgets
 #   everything when it restarts. Choose *Run ▸ Run All Cells*. It goes on past unfinished exercises,
 #   and you can pick up where you left off.
+# <!-- site
+# - **Stuck?** Press *Hint*. Each press gives one more. *Try things* opens a box in which you can run
+#   any code, and call your own answer.
+# - **Still stuck?** After the last hint, the exercise says where to turn. If you read a worked
+#   answer, close it before you write your own.
+# - **How far have you got?** *Your work*, at the end of each chapter, lists what passes.
+# - **Back after a break?** This browser has kept all that you typed, and *History* has your earlier
+#   versions. For a copy that lasts, download your notebook.
+# -->
 
 # %% [markdown] id="data"
 # ## A mass on a spring
@@ -114,8 +134,8 @@ def spring_force_test(case):
 # from rest, 1 m from its resting place, and a slightly unreliable sensor reads its position five
 # times a second.
 #
-# The next cell is **given code**, which you run but do not edit. The one after it is a **demo**,
-# which draws a figure or runs an experiment. Demos carry no points.
+# Next comes some **given code**, which you use but do not edit. After it is a **demo**, which draws
+# a figure or runs an experiment. Demos carry no points.
 
 
 # %% id="measurements"
@@ -137,8 +157,15 @@ def show_measurements():
 #
 # Can your force explain this? Force changes the velocity, and velocity changes the position, so we
 # can move the mass forward in tiny steps of time. For that we need actual numbers. Say that the
-# maker's catalogue gives $k = 3$, and we guess $c = 0.2$. The next demo uses **your**
-# `spring_force`. Until that exercise passes its check, the demo only tells you to finish it.
+# maker's catalogue gives $k = 3$, and we guess $c = 0.2$.
+#
+# <!-- notebook -->
+# The next demo uses **your** `spring_force`. Until that exercise passes its check, the demo only
+# tells you to finish it.
+# <!-- site
+# The next demo uses `spring_force`. What a demo shows on this site was recorded from the worked
+# answers, and is marked so. Where one prints a result, *Run on my code* gives you your own.
+# -->
 
 
 # %% id="trust_the_catalogue" tags=["demo"]
@@ -353,8 +380,10 @@ def column_minus_vector():
 #   you like, and from nothing else, so that an experiment can be repeated.
 # - **Logarithms are natural.**
 #
+# <!-- notebook -->
 # You may add cells of your own. Before you hand a notebook in, choose *Restart Kernel and Run All
 # Cells* from the *Kernel* menu, to be sure that it works from a fresh start.
+# <!-- site -->
 #
 # ## A first black box
 #
@@ -641,8 +670,8 @@ def score_the_rule():
 # %% [markdown] id="summary"
 # ## Summary
 #
-# - Run the answer cell, then its check, and read the message. Derivations are answered in SymPy.
-#   Ask for a hint when you are stuck, and run all the cells after a restart.
+# - Write the answer, check it, and read the message. Derivations are answered in SymPy. Ask for a
+#   hint when you are stuck.
 # - A white-box model comes from knowing the system, and a black-box model from data.
 # - Learning takes three choices: a hypothesis space, a loss and an optimiser.
 # - Broadcasting lines shapes up from the right and repeats axes of length 1. So (n, 1) minus (n,)

@@ -138,9 +138,9 @@ def compare_speed():
         return [sum(X[i, j] * w[j] for j in range(50)) for i in range(10_000)]
 
     loops = min(repeat(with_loops, number=1, repeat=3))
-    yours = min(repeat(lambda: predict(X, w, 0.0), number=1, repeat=3))
+    arrays = min(repeat(lambda: predict(X, w, 0.0), number=1, repeat=3))
     print(f"Python loops: {1000 * loops:8.2f} ms")
-    print(f"your predict: {1000 * yours:8.2f} ms, {loops / yours:,.1f} times as fast")
+    print(f"predict:      {1000 * arrays:8.2f} ms, {loops / arrays:,.1f} times as fast")
 
 
 # %% [markdown] id="loss"

@@ -7,7 +7,7 @@ hints(
     "predict",
     "Look at the last formula above the exercise, and at the shape of each thing in it.",
     "Each prediction is one row of X times w, summed, plus b. A matrix times a vector does that for all the rows at once.",
-    "NumPy writes a matrix product with @. Try np.array([[1, 2], [3, 4]]) @ np.array([10, 1]) in a new cell, and see where 12 and 34 come from.",
+    "NumPy writes a matrix product with @. Try np.array([[1, 2], [3, 4]]) @ np.array([10, 1]), and see where 12 and 34 come from.",
 )
 mistakes("predict", {
     "The bias is left out.": edit(" + b", ""),

@@ -315,11 +315,11 @@ def reproduce_longley():
     names = ["prices", "GNP", "unemployed", "armed forces", "population", "year", "bias"]
     certified = np.array([15.0618722713733, -0.0358191792925910, -2.02022980381683, -1.03322686717359,
                           -0.0511041056535807, 1829.15146461355, -3482258.63459582])  # fmt: skip
-    yours = np.append(*normal_equation(X, y))
+    solved = np.append(*normal_equation(X, y))
     library = np.linalg.lstsq(np.c_[X, np.ones(16)], y, rcond=None)[0]
-    digits = -np.log10(np.abs(np.array([yours, library]) / certified - 1) + 1e-15)
-    print(f"{'':13}{'certified':>20}{'yours':>20}   right digits: yours  lstsq")
-    for name, exact, found, (mine, theirs) in zip(names, certified, yours, digits.T):
+    digits = -np.log10(np.abs(np.array([solved, library]) / certified - 1) + 1e-15)
+    print(f"{'':13}{'certified':>20}{'found':>20}   right digits: found  lstsq")
+    for name, exact, found, (mine, theirs) in zip(names, certified, solved, digits.T):
         print(f"{name:13}{exact:20.15g}{found:20.15g}{mine:22.1f}{theirs:7.1f}")
     return digits
 

@@ -669,7 +669,7 @@ def add_with_neurons():
         carry = nand(nand(carry_a, carry_a), nand(carry_b, carry_b))
         total += place * digit
     right = np.sum(total == first + second)
-    print(f"Your neurons say that 19 + 23 = {total[32 * 19 + 23]:.0f}.")
+    print(f"The neurons say that 19 + 23 = {total[32 * 19 + 23]:.0f}.")
     print(f"Of all 1,024 sums of two numbers below 32, they get {right:,} right.")
     return right
 

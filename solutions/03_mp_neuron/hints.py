@@ -5,7 +5,7 @@ from course_tools.authoring.hints_file import edit, hints, mistakes, then
 hints(
     "step",
     "An if tests one number, but z is a whole array. A comparison on an array tests every entry at once.",
-    "Try np.array([-2, 0, 3]) < 0 in a new cell. Which comparison is true just where the step should give 1? Take care over 0 itself.",
+    "Try np.array([-2, 0, 3]) < 0. Which comparison is true just where the step should give 1? Take care over 0 itself.",
 )
 mistakes("step", {
     "A net input of exactly 0 must fire.": edit(">=", ">"),

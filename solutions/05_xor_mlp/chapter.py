@@ -591,24 +591,39 @@ def show_limits():
 #
 # ### Explore: the playground
 #
-# Each setting trains a real network from a random start. You see its boundary, then what each hidden
-# unit outputs over the same square of inputs, then the loss. Try four things.
+# Here is a real network, about to be trained on orange and blue points. Each small square shows one
+# unit's output over the whole plane, and each line is a weight. The large square is the network's
+# output, with its boundary drawn in. Once your `mlp_forward` passes, it computes that output for
+# sigmoid units. The trainer is ours, until the next chapter. Press *Play*, and try five things.
 #
-# 1. On the circles, find the fewest sigmoid units that enclose the inner ring.
+# 1. One hidden unit cannot enclose the inner ring. Guess how many can, and then add them one at a
+#    time. Watch what each unit settles on.
 # 2. Switch to ReLU. How does the shape of the boundary change?
-# 3. Set the activation to None. Does any width or training time help?
-# 4. Solve the spiral, then wind the training time back to watch the boundary form.
+# 3. Set the activation to None. Does any width, depth or training time help?
+# 4. Go back to the sigmoid, and solve the spiral. If a run stalls, try *New start*.
+# 5. Draw points of your own, and find a pattern that defeats your best network. When you have a
+#    network that you like, *Copy as NumPy* gives it to you as a few lines of code.
 
 
 # %% id="explore_playground" tags=["demo"]
 @course_lib.demo()
 def explore_playground():
-    figures.playground_explorer()
+    course_lib.lab(
+        "playground", yours=["mlp_forward"], width=1, fixed=["optimiser", "weights", "backward"]
+    )
 
 
 # %% [markdown] id="answer"
-# Every hidden unit is still just a soft version of chapter 3's line. Yet three of them fence in a
-# ring, and sixteen wind round a spiral. Nobody chose those features: training found them.
+# <details><summary>What you should have found</summary>
+#
+# Three sigmoid units fence in the ring, as three lines make a triangle, and sixteen wind round the
+# spiral. ReLU units give a boundary of straight pieces. With no activation it stays one straight
+# line, at any width or depth.
+#
+# </details>
+#
+# Every unit of the first hidden layer is still just a soft version of chapter 3's line. Nobody chose
+# those features: training found them.
 #
 # ## Deep learning
 #

@@ -482,28 +482,30 @@ def random_layers(sizes: list[int], rng: np.random.Generator) -> Layers:
 
 
 # %% [markdown] id="explore"
-# ### Explore: one step, number by number
+# ### Explore: backpropagation by hand
 #
-# Move through the stages one at a time. Blue numbers travel forward, red ones backward, and green
-# ones are the updates made by your `bp_step`. Try three things.
+# Here is the smallest network that shows every step: two inputs, two hidden units and two outputs.
+# The forward pass is done, in blue. Each *Next* works out one red number of the backward pass, and
+# shows the sum behind it. Once your `bp_step` passes, the red numbers are read from its updates.
 #
-# 1. At stage 4, work out $e_1$ on paper from the numbers in the picture. Then move on and check it.
-# 2. At stage 5, change the target $y_1$. Which error terms change, and which one does not?
-# 3. At stage 6, set the input $x_1$ to zero. Which weights stop learning, and why?
+# 1. Press *Next* twice, for $g_1$ and $g_2$. Work out $e_1$ on paper from the numbers in the
+#    picture. Then press again, and compare.
+# 2. Choose *Show all*, and drag the target $y_1$. Which error term does not move, and why?
+# 3. Drag the input $x_1$ to zero. Which weights stop learning?
+# 4. Reset, and *Show all*. From its gradient, predict what raising $w_{11}$ by 0.1 will do to $E$.
+#    Then try it.
+# 5. Drag $\gamma_1$ up to 9. What becomes of the gradients of the weights that enter that unit?
 
 
 # %% id="explore_one_step" tags=["demo"]
-@course_lib.demo("bp_step")
+@course_lib.demo()
 def explore_one_step():
-    def signals(x, V, gamma, W, theta):
-        return forward_pass([(V, -gamma), (W, -theta)], x)
-
-    figures.stepper(signals, bp_step)
+    course_lib.lab("by_hand", yours=["bp_step"])
 
 
 # %% [markdown] id="traps"
-# Compare $e_1$ with the sum of the two red numbers that reach its unit. Whatever arrives on the
-# way back is multiplied by a slope of at most a quarter. Remember that for chapter 7.
+# Look again at the sum for $e_1$. Whatever arrives on the way back is multiplied by a slope of at
+# most a quarter, and a saturated unit lets almost nothing through. Remember that for chapter 7.
 #
 # ### Trap: a sign, an order and a name
 #
@@ -513,7 +515,7 @@ def explore_one_step():
 # **The order.** It is tempting to update $W$ as soon as $g$ is known, and then go on to $e$. But a
 # gradient belongs to one point, and $e_h$ needs the weights that the forward pass used.
 #
-# The next cell reads your $g$ and $e$ from the way `bp_step` moved the thresholds, and sets them
+# The next demo reads $g$ and $e$ from the way `bp_step` moved the thresholds, and sets them
 # beside the referee's measurements. Its last row is what the wrong order would give.
 
 
@@ -531,9 +533,9 @@ def show_traps():
     # Send g back through the new weights, again by nudging.
     too_late = numerical_gradient(lambda b: sigmoid(x @ V + b) @ new_W @ g, b)
     print("dE/dbeta, measured:  ", dE_dbeta.round(5))
-    print("your g:              ", g.round(5))
+    print("g from bp_step:      ", g.round(5))
     print("-dE/dalpha, measured:", -dE_dalpha.round(5))
-    print("your e:              ", e.round(5))
+    print("e from bp_step:      ", e.round(5))
     print("e from the updated W:", too_late.round(5))
     return dE_dbeta, g, dE_dalpha, e, too_late
 
@@ -552,8 +554,11 @@ def show_traps():
 # **This is the end of the first week.** You have derived backpropagation, coded it and checked it
 # against the referee. The second week says the same thing for any depth, and then trains with it.
 #
-# Before you leave, close the notebook and derive $g_j$ and $e_h$ once more on a blank sheet. When
-# you come back, run all the cells above this one, since the rest of the chapter uses them.
+# Before you leave, look away from the screen and derive $g_j$ and $e_h$ once more on a blank sheet.
+#
+# <!-- notebook -->
+# When you come back, run all the cells above this one, since the rest of the chapter uses them.
+# <!-- site -->
 #
 # ## Any depth, in matrices
 #
@@ -1058,7 +1063,41 @@ def momentum_step_test(case):
     ### END HIDDEN TESTS
 
 
+# %% [markdown] id="playground_text"
+# ### Explore: the playground, on your own gradients
+#
+# Chapter 5's trainer was borrowed. Now the playground runs your `backward_pass`, `train_network` and
+# `momentum_step`, each as soon as it passes. It can also train on a backward pass that is wrong, and
+# tell you how far each layer's gradient is from the true one. Predict each result before you play.
+#
+# 1. Train with the right backward pass, and note the step at which the ring closes. How much sooner
+#    is it with momentum? Then go back to gradient descent, and try batches of 16 and of 1.
+# 2. With batches of 160 again, choose each slip in turn. Which one makes the loss climb? Which one
+#    lowers it for a while, and so might fool you?
+# 3. One slip gives the right direction in every layer. Which control makes up for it?
+# 4. Put a slip of your own into `backward_pass`, check it, and choose *Yours, right or wrong*.
+#    Then put it right.
+
+
+# %% id="explore_playground" tags=["demo"]
+@course_lib.demo()
+def explore_playground():
+    course_lib.lab(
+        "playground",
+        yours=["backward_pass", "train_network", "momentum_step"],
+        output="Sigmoid",
+        weights="Large",
+        optimiser="Plain",
+        rate=1,
+        seed=0,
+        fixed=["activation", "weights"],
+    )
+
+
 # %% [markdown] id="symmetry"
+# None of those slips raised an error, and with the slopes left out the loss even fell at first. A
+# falling loss is no proof of a right gradient. Only the gradient check is.
+#
 # ### Reproduce: mirror symmetry
 #
 # Rumelhart, Hinton and Williams (1986) asked a network with six inputs, two hidden units and one
@@ -1071,7 +1110,7 @@ def momentum_step_test(case):
 #
 # To try 40 starts at once, we stand them side by side as one wide network, and hold at zero every
 # weight that would join two of them. Your `backward_pass` gives the gradient of the mean loss, so we
-# multiply it by 64. Then we try eight starts without that factor. The cell takes a few seconds.
+# multiply it by 64. Then we try eight starts without that factor. This takes a few seconds.
 
 
 # %% id="learn_symmetry" tags=["demo"]

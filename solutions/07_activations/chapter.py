@@ -480,7 +480,7 @@ def delta_norms_test(case):
 
 
 # %% [markdown] id="probe"
-# To try it we need a network. The next cell builds one with random weights, 100 units wide, feeds it
+# To try it we need a network. The code below builds one with random weights, 100 units wide, feeds it
 # random inputs and makes up an error for its last layer. The forward pass, and later the training
 # loop, come from `course_lib.models`. They are the ones of chapter 6, with a linear last layer.
 
@@ -556,7 +556,7 @@ def explore_depth():
 # $(x + y)^2 = x^2 + 2 x y + y^2$ has expectation 0, and the two variances remain. And the square of
 # a product is $x^2 y^2$, whose factors are independent too.
 #
-# Try the rules before you run the next cell. It draws $x$ with mean 0 and variance 4, and an
+# Try the rules before you look at the next demo. It draws $x$ with mean 0 and variance 4, and an
 # independent $y$ with mean 1 and variance 9. What are the variances of $x + y$, of $x + x$ and of
 # $x y$?
 
@@ -778,10 +778,43 @@ def train_deep_networks():
     return runs
 
 
-# %% [markdown] id="dead"
+# %% [markdown] id="playground_text"
 # The sigmoid network learns the mean of the targets, which its last layer can do alone, and stops
 # at a loss of about 0.26. Its prediction is a flat line. The ReLU network, of the same size and
 # trained by the same algorithm, already follows most of the wave.
+#
+# ### Explore: the playground, six layers deep
+#
+# The playground now runs your activations, their slopes and your `he_init`. Under each layer is the
+# norm of its weights' gradient, so you can read a network's prospects before it takes a step.
+#
+# 1. Read the norms from right to left, and then play. Take away layers until the network learns.
+# 2. Back at six layers, try each activation with each kind of starting weights. From the norms
+#    alone, predict which pairs will learn, stand still or blow up.
+# 3. With the ReLU and small weights, the norms are all alike. Why does nothing happen?
+
+
+# %% id="explore_playground" tags=["demo"]
+@course_lib.demo()
+def explore_playground():
+    activations = ["sigmoid", "relu", "leaky_relu"]
+    slopes = ["sigmoid_grad", "tanh_grad", "relu_grad", "leaky_relu_grad"]
+    course_lib.lab(
+        "playground",
+        yours=[*activations, *slopes, "he_init"],
+        depth=6,
+        width=8,
+        weights="Xavier",
+        optimiser="Plain",
+        rate=0.1,
+        seed=0,
+        fixed=["optimiser", "backward"],
+    )
+
+
+# %% [markdown] id="dead"
+# A weight's gradient is an error times a signal. Small weights shrink the error on its way back and
+# the signal on its way forward, so every layer's gradient is tiny, wherever that layer stands.
 #
 # ## Dead units
 #

@@ -7,7 +7,7 @@ hints(
     "sigmoid",
     "np.exp works on a whole array at once, so the formula needs no loop.",
     "Build it from the inside out: change the sign of z, take the exponential, add 1, and divide 1 by all of that.",
-    "Try np.exp(1000.0) in a new cell, and then 1 divided by it. An inf in the denominator alone does no harm, but inf over inf is nan.",
+    "Try np.exp(1000.0), and then 1 divided by it. An inf in the denominator alone does no harm, but inf over inf is nan.",
 )
 mistakes("sigmoid", {
     "The curve falls where it should rise. Look at the sign in the exponent.": edit("0, -z", "0, z"),
@@ -63,7 +63,7 @@ hints(
     "relu",
     "Each entry is compared with 0 by itself. Python's max and if judge one number, and np.max finds the largest of a whole array, so none of them fits.",
     "Look up np.maximum and np.where. Both work entry by entry, and both make a new array.",
-    "Try np.minimum(np.array([1, 5, 9]), 4) in a new cell. It puts a ceiling on the entries, and you want a floor.",
+    "Try np.minimum(np.array([1, 5, 9]), 4). It puts a ceiling on the entries, and you want a floor.",
 )
 mistakes("relu", {
     "This is one maximum over the whole array. Each entry needs its own.": [edit("maximum", "max"), lambda z: np.max(z), lambda z: max(0, np.max(z))],
@@ -79,7 +79,7 @@ hints(
     "relu_grad",
     "The slope depends only on which side of 0 an entry lies, and not on its size.",
     "A comparison such as z < 5 gives an array of True and False. Turn the right comparison into ones and zeros, without writing into z.",
-    "Try np.where(np.array([3, 8]) < 5, 10, 20) in a new cell, and see which entry gets which number.",
+    "Try np.where(np.array([3, 8]) < 5, 10, 20), and see which entry gets which number.",
 )
 mistakes("relu_grad", {
     "This is the ReLU itself, not its slope.": edit("1.0", "z"),
@@ -202,7 +202,7 @@ hints(
     "he_init",
     "Use the variance from your last derivation. It depends on the number of inputs alone.",
     "rng.normal takes a mean, a standard deviation and a shape, in that order. You have a variance, so one step lies between.",
-    "Try np.random.default_rng(0).normal(0, 3, (200, 50)) in a new cell, and look at its .shape and its .var(). In your answer, draw from the rng that you are given.",
+    "Try np.random.default_rng(0).normal(0, 3, (200, 50)), and look at its .shape and its .var(). In your answer, draw from the rng that you are given.",
 )
 
 hints(

@@ -363,7 +363,7 @@ def shrink_factor_test(case):
 # `layers` is a list of one or more pairs `(W, b)`, and `grads` is the matching list of pairs
 # `(dW, db)`, the gradients of $L$. Return the gradients of $J$ as a new list of pairs of the same
 # shapes, for any `lam` $\ge 0$. The penalty covers every entry of every `W` and no bias, and is not
-# divided by any count. Leave the arguments unchanged. A later cell calls your function thousands of
+# divided by any count. Leave the arguments unchanged. A later demo calls your function thousands of
 # times, so loop over the layers but not over their entries.
 
 
@@ -755,7 +755,7 @@ def read_digits_test(case):
 # ### The test, once
 #
 # Tune your reader for as long as you like: the check uses only the validation set. When you have
-# finished, run the next cell, which opens the test set. Whatever it says is your result. If you go
+# finished, run the next demo, which opens the test set. Whatever it says is your result. If you go
 # back and tune until this number improves, it has become one more validation score.
 
 

@@ -5,7 +5,7 @@ from course_tools.authoring.hints_file import edit, hints, mistakes, then
 hints(
     "error_rate",
     "Compare the two arrays entry by entry. It matters only whether two classes differ, and not by how much.",
-    "A comparison gives an array of True and False, which count as 1 and 0. Try np.mean(np.array([1, 5, 9, 2]) > 4) in a new cell, and see what fraction that is.",
+    "A comparison gives an array of True and False, which count as 1 and 0. Try np.mean(np.array([1, 5, 9, 2]) > 4), and see what fraction that is.",
 )
 mistakes("error_rate", {
     "This is the accuracy, the fraction that is right.": edit("!=", "=="),
@@ -46,7 +46,7 @@ hints(
     "kfold_splits",
     "Shuffle once, and cut every fold from that one order. rng.permutation(n) gives the indices in a random order.",
     "Cut the order into k nearly equal pieces. Then make one pair for each piece: all the other pieces joined together, and the piece itself.",
-    "Try np.array_split(np.arange(7), 3) and np.setdiff1d(np.arange(7), [1, 4]) in a new cell. Each does one of the steps.",
+    "Try np.array_split(np.arange(7), 3) and np.setdiff1d(np.arange(7), [1, 4]). Each does one of the steps.",
 )
 
 hints(

@@ -522,7 +522,7 @@ def compare_convolutions():
     fast = [convnet.convolve(images, kernels)]
     fast += convnet.convolve_backward(dZ[None, :, :, None], images, kernels)
     gap = max(np.abs(a - b.squeeze()).max() for a, b in zip(yours, fast))
-    print(f"Largest difference from your functions, forwards and backwards: {gap:.0e}")
+    print(f"Largest difference from conv2d and conv2d_backward: {gap:.0e}")
     return gap
 
 
@@ -755,7 +755,7 @@ def race_on_the_spring():
     dU, dW, db = elman_backward((H @ V + c - Y[0]) @ V.T / 60, X[0], H, W)
     stacked, bias = elman.gradients(net, X[:1], Y[:1])[0]
     gap = np.abs(np.vstack([dU, dW, db]) - np.vstack([stacked, bias])).max()
-    print(f"Largest difference between your gradient and the trainer's: {gap:.0e}")
+    print(f"Largest difference from the trainer's gradient: {gap:.0e}")
 
     runs = [
         (spring.simulate(u, 0.3), (states(u) @ V + c)[:, 0], nets.outputs(mlp, last_ten(u))[:, 0])

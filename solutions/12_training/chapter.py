@@ -293,11 +293,41 @@ def explore_optimisers():
     return path
 
 
-# %% [markdown] id="decay_trap"
+# %% [markdown] id="playground_text"
 # RMSProp and Adam rescale each *weight*, so they straighten a ravine only if it runs along an axis.
 # Nor is Adam the fastest here. Its merit is that it tolerates a wide range of rates, and that is
 # why it is the usual first choice. For a network, try rates between 0.0003 and 0.03.
 #
+# ### Explore: your optimisers in the playground
+#
+# The ravine had two parameters. This network has 177, and your `rmsprop_step` and `adam_step` can move
+# them. Press *Reset* before each run, so that all begin at the same place.
+#
+# 1. Give gradient descent 1,000 steps on the spiral. Then give Adam the same, at the same rate.
+# 2. For each of the two, find the rates at which 1,000 steps get 95% of the points right.
+# 3. Raise the noise to 0.5, and let Adam run on. What do the two losses do? Show the test points,
+#    and see where the boundary goes wrong. The second half of this chapter is about that.
+
+
+# %% id="explore_playground" tags=["demo"]
+@course_lib.demo()
+def explore_playground():
+    course_lib.lab(
+        "playground",
+        yours=["rmsprop_step", "adam_step"],
+        data="Spiral",
+        depth=3,
+        width=8,
+        activation="tanh",
+        weights="Xavier",
+        optimiser="Plain",
+        rate=0.01,
+        seed=0,
+        fixed=["backward"],
+    )
+
+
+# %% [markdown] id="decay_trap"
 # ### Trap: an L2 penalty is not weight decay
 #
 # In chapter 10, adding the penalty $\frac{\lambda}{2} w^2$ to the loss was the same thing as
@@ -1328,7 +1358,7 @@ def show_baselines():
 # That is humbling. The nearest neighbour reads about 94% of the digits, and our network does
 # worse. You now have the means to beat it.
 #
-# Experiment in a cell of your own, where `small_digits.load()` gives you the training and validation
+# When you experiment, `small_digits.load()` gives you the training and validation
 # sets, and `small_digits.accuracy(layers, X, y)` scores a network. Change one thing at a time, and
 # let the two accuracies tell you whether to fight bias or variance.
 
@@ -1420,13 +1450,13 @@ def show_reader():
     (X, y), (X_val, y_val) = small_digits.load()
     layers = train_reader(X, y, np.random.default_rng(1))
     read = nets.outputs(layers, X_val).argmax(axis=1)
-    print(f"From a new random start, your network reads {np.mean(read == y_val):.1%}.")
+    print(f"From a new random start, the network reads {np.mean(read == y_val):.1%}.")
     figures.misread(X_val, y_val, read)
     return np.mean(read == y_val)
 
 
 # %% [markdown] id="outlook"
-# These are some of the digits that your network still gets wrong, each marked with its true class
+# These are some of the digits that the network still gets wrong, each marked with its true class
 # and then the reading. Remember that its score is a validation score. You tuned on these digits,
 # and so did we when we set the mark, so on fresh ones you should expect a little less.
 #

@@ -902,7 +902,7 @@ def next_token_pairs_test(case):
 # %% [markdown] id="race"
 # ## The race to recall
 #
-# Our transformer has one block, of width 32, with two heads and 64 hidden units. The cell below hands
+# Our transformer has one block, of width 32, with two heads and 64 hidden units. The code below hands
 # your functions to chapter 9's engine, each with its backward rule. Splitting and merging only move
 # numbers, so each is the other's rule. The engine supplies the sums, the matrix products and the
 # normalisation.

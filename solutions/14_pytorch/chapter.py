@@ -980,7 +980,7 @@ def image_batch_test(case):
 
 
 # %% [markdown] id="folders"
-# The usual way to label images is to keep a folder for each class. The cell below makes such a folder
+# The usual way to label images is to keep a folder for each class. The code below makes such a folder
 # from a few digits, and reads it back. Its function `read_images` will read yours too: it turns each
 # photograph upright, and crops and shrinks it to one size.
 
@@ -1170,7 +1170,7 @@ def train_on_digits():
 #
 # ## Is it really the same?
 #
-# We have said all along that PyTorch computes what you derived. Let us test that. The cell gives the
+# We have said all along that PyTorch computes what you derived. Let us test that. The demo gives the
 # course's NumPy code and PyTorch the same random numbers, in `float64`, and prints the largest
 # difference in the results and in the gradients. On the NumPy side, each gradient comes from a formula
 # that you derived or from chapter 9's engine. On the other, it comes from `backward`.

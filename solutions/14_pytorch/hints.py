@@ -7,7 +7,7 @@ hints(
     "to_tensors",
     "Look at the first and third rows of the table above.",
     "Make a tensor of each array, and give each its type. Do not count on the type that the array happens to have.",
-    "Try torch.tensor(np.array([1, 2]), dtype=torch.float64) in a new cell, and look at its dtype. You need two such calls, with other types.",
+    "Try torch.tensor(np.array([1, 2]), dtype=torch.float64), and look at its dtype. You need two such calls, with other types.",
 )
 mistakes("to_tensors", {
     "The features must be float32, whatever type the array has.": [edit(", dtype=torch.float32", ""), edit("float32", "float64")],

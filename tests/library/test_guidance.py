@@ -46,9 +46,9 @@ def test_check_passes_in_one_line_and_a_failure_offers_hints(run):
 @pytest.mark.parametrize(
     ("edited", "cause"),
     [
-        (PREDICT.replace("b):", "b:"), "The answer cell did not run"),
-        (PREDICT.replace("b):", "b=undefined):"), "The answer cell did not run"),
-        (PREDICT.replace("def", "dfe"), "The answer cell did not run"),
+        (PREDICT.replace("b):", "b:"), "Your answer did not run"),
+        (PREDICT.replace("b):", "b=undefined):"), "Your answer did not run"),
+        (PREDICT.replace("def", "dfe"), "Your answer did not run"),
         ("# later", "not been attempted"),
         (PREDICT.replace("predict", "predcit"), "no longer defines predict"),
     ],

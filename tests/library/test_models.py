@@ -1,13 +1,12 @@
 """What keeps the demos quick changes none of their results."""
 
-import asyncio
 import io
 
 import numpy as np
 from PIL import Image
 
 from course_lib.figures import plots
-from course_lib.models import nets, playground, training
+from course_lib.models import nets, training
 
 
 def test_training_leaves_its_start_alone_and_keeps_single_precision():
@@ -16,19 +15,6 @@ def test_training_leaves_its_start_alone_and_keeps_single_precision():
     samples = rng.normal(size=(8, 3)), rng.integers(2, size=8)
     (((W, _),),) = training.descend(start, nets.gradients, samples, rng, epochs=1, lr=0.1)
     assert W.dtype == np.float32 and (W != 1).all() and (start[0][0] == 1).all()
-
-
-def test_the_playground_trains_ahead_only_in_idle_time():
-    run = playground._run("XOR", 5, "ReLU", 0)
-    playground.train_ahead([("XOR", 5, "ReLU")], 200)
-
-    async def notebook():
-        playground.train_ahead([("XOR", 5, "ReLU")], 200)
-        assert not run.losses
-        while len(run.losses) <= 200:
-            await asyncio.sleep(0)
-
-    asyncio.run(asyncio.wait_for(notebook(), 60))
 
 
 def test_a_frame_is_the_same_picture_with_no_trace_of_the_last():

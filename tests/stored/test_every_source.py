@@ -2,6 +2,7 @@
 
 import pytest
 
+from course_lib import labs
 from course_lib.checks import notebook
 from course_lib.figures import explorer, plots
 from course_tools import layout
@@ -25,6 +26,7 @@ def test_it_runs_from_top_to_bottom(archive, chapter, tmp_path, monkeypatch, cap
     monkeypatch.setattr(notebook, "_inline_tests", {})
     monkeypatch.setattr(plots, "presenter", lambda figure, alt: drawn.append(alt))
     monkeypatch.setattr(explorer, "presenter", drawn.append)
+    monkeypatch.setattr(labs, "presenter", lambda lab, namespace: drawn.append(lab.opening()))
     namespace = {"__name__": "__main__"}
     for cell in harness.code_cells(migrated(read_notebook(paths.source(root, chapter)))):
         harness.run_cell(cell.source, namespace, f"{archive}/{chapter}/{cell.id}")

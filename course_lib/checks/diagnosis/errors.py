@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from contextlib import suppress
 from difflib import get_close_matches
 from types import FrameType
@@ -91,7 +92,8 @@ def _misnamed(error: Any, frame: FrameType) -> Text | None:
         )
     if isinstance(error, NameError):
         message = Text("Your code uses a name that is not defined at that point.")
-        if name in ("np", "sp", "torch", "nn", "course_lib"):
+        is_on_the_site = sys.platform == "emscripten"  # where the set-up needs no running
+        if name in ("np", "sp", "torch", "nn", "course_lib") and not is_on_the_site:
             return Text("The set-up cell has not been run. Choose Run ▸ Run All Cells.")
         is_derivation = any(hasattr(value, "free_symbols") for value in frame.f_locals.values())
         prefix = "sp" if is_derivation else "np"

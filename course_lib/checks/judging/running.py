@@ -30,7 +30,7 @@ def attempt(
     """Run the test, and return what ended it early."""
     if not callable(cases.answer):
         cause = Text(
-            "There is no function called {name}. Run the cell that defines it, "
+            "There is no function called {name}. Run the code that defines it, "
             "and do not use that name for anything else.",
             name=answer_name(test),
         )

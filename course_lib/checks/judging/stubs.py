@@ -30,7 +30,7 @@ def unwritten(answer: Any, error: BaseException) -> Failure:
         return Failure(left, kind="error", is_explained=True)
     blank = Text(
         "{name} is not written yet. Put your answer in place of its line "
-        "raise NotImplementedError(), and run its cell.",
+        "raise NotImplementedError(), and run it.",
         name=code.co_qualname,
     )
     if frames[1:]:

@@ -1,0 +1,89 @@
+// What the views share: making elements, and the exchange of requests for frames.
+
+// Strings among the children become text, and never markup.
+export function make(tag, attributes = {}, ...children) {
+  const isDrawing = ["svg", "g", "path", "line"].includes(tag);
+  const made = isDrawing ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) made.addEventListener(name.slice(2), value);
+    else made.setAttribute(name, value);
+  }
+  made.append(...children);
+  return made;
+}
+
+export const button = (text, onclick, attributes = {}) =>
+  make("button", { type: "button", onclick, ...attributes }, text);
+
+export function setText(element, text = "") {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+// The bytes of `packed` in base.py, and the number from -1 to 1 that one stands for.
+export function unpacked(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
+}
+export const level = (byte) => byte / 127 - 1;
+
+// One request is out at a time, so a slow machine gets fewer frames and never a backlog.
+// A frame has a `status` and says `whose` code made it. One with `halt` stops the play.
+export class Shell {
+  isPlaying = false;
+  onPlay = () => {};
+  status = make("p", { role: "status", class: "lab-status" });
+  whose = make("p", { class: "lab-whose" });
+  trouble = make("p", { role: "alert", class: "lab-trouble" });
+  #actions = [];
+  #isBusy = false;
+
+  constructor(root, opening, ask, draw) {
+    Object.assign(this, { settings: structuredClone(opening.settings), ask, draw });
+    // A lab that nobody can see should not keep Python busy.
+    new IntersectionObserver((seen) => seen.at(-1).isIntersecting || this.play(false)).observe(root);
+  }
+
+  show(frame) {
+    setText(this.trouble, frame.halt);
+    if (frame.halt) this.play(false);
+    if (!frame.status) return;
+    setText(this.status, frame.status);
+    setText(this.whose, frame.whose);
+    this.draw(frame);
+  }
+
+  send(action) {
+    if (action !== "show" || this.#actions.length === 0) this.#actions.push(action);
+    this.#pump();
+  }
+
+  change(settings) {
+    Object.assign(this.settings, settings);
+    this.send("show");
+  }
+
+  play(isOn) {
+    this.isPlaying = isOn;
+    this.status.setAttribute("aria-live", isOn ? "off" : "polite");
+    this.onPlay(isOn);
+    if (isOn) this.#pump();
+  }
+
+  async #pump() {
+    if (this.#isBusy) return;
+    this.#isBusy = true;
+    try {
+      while (this.#actions.length > 0 || this.isPlaying) {
+        const request = { action: this.#actions.shift() ?? "play", settings: this.settings };
+        const [frame] = await Promise.all([this.ask(request), new Promise(requestAnimationFrame)]);
+        this.show(frame);
+      }
+    } finally {
+      this.#isBusy = false;
+    }
+  }
+}
