@@ -34,5 +34,5 @@ example: setup  ## A week of a class of four, from handout to upload
 	$(BIN)/python scripts/example_class.py build/example-class
 
 site: setup
-	$(BIN)/nncourse site build/site
+	$(BIN)/nncourse site build/site --solutions
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site 8000

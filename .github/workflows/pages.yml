@@ -26,14 +26,12 @@ jobs:
           python-version: "3.12"
           cache: pip
       - run: python -m pip install '.[site]'
-      - name: Install PyTorch, for the figures of chapter 14
-        run: python -m pip install torch==2.13.0
       - uses: actions/setup-node@v4
         with:
           node-version: 22
       - id: pages
         uses: actions/configure-pages@v5
-      - run: nncourse site build/site --url "$SITE" --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - run: nncourse site build/site --solutions --url "$SITE" --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
         env:
           SITE: ${{ steps.pages.outputs.base_url }}
       - name: Keep the last site rather than publish one with no editors

@@ -15,9 +15,11 @@ from course_tools.site.downloads.files import write_library
 from course_tools.site.edition import Edition
 from course_tools.site.editor.settings import add_runtime
 from course_tools.site.folder import SiteFolder
+from course_tools.site.labs.page import write_views
 from course_tools.site.links import broken_links
 from course_tools.site.pages import run_sphinx, write_sources
-from course_tools.site.runs import Run, kept_run, new_runs, without_pytorch
+from course_tools.site.recording import without_pytorch
+from course_tools.site.runs import Run, kept_run, new_runs
 from course_tools.site.runtime.fetch import Unavailable, fetched_runtime
 
 _MATHJAX_FOLDERS = ("input/tex/extensions", "output/chtml/fonts/woff-v2")
@@ -53,9 +55,9 @@ def build_site(
 
 def _runs(site: SiteFolder, report: Callable[[str], None]) -> dict[str, Run]:
     chapters = layout.chapters()
-    runs = {chapter: run for chapter in chapters if (run := without_pytorch(chapter))}
-    for chapter in runs:
-        report(f"{chapter} will have no figures or results: PyTorch is not installed.")
+    runs = {chapter: run for chapter in chapters if (run := without_pytorch(chapter, site))}
+    for chapter in (chapter for chapter, run in runs.items() if not run.key):
+        report(f"{chapter} has changed, and will have no figures: PyTorch is not installed.")
     runs |= {c: run for c in chapters if c not in runs and (run := kept_run(c, site))}
     changed = [chapter for chapter in chapters if chapter not in runs]
     report(f"Chapters to run: {len(changed)} of {len(chapters)}.")
@@ -78,6 +80,7 @@ def _copy_static_files(draft: Path) -> None:
     shutil.copytree(package / "static", draft / "static")
     for feature in package.glob("*/static"):
         shutil.copytree(feature, draft / "static" / feature.parent.name)
+    write_views(draft)
     mathjax = Path(str(files("sphinx-mathjax-offline")), "static", "mathjax")
     for folder in _MATHJAX_FOLDERS:
         shutil.copytree(mathjax / folder, draft / "static" / "mathjax" / folder)

@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import course_lib
+from course_lib import labs
 from course_lib.cells.running import run_cell
 from course_lib.figures import explorer, plots
 
@@ -27,7 +28,7 @@ WEBP = {"quality": 85, "method": 2}  # higher methods are slower and save little
 
 
 class Capture:
-    """Stands in for a notebook's output area: standard output, figures and explorers, in order."""
+    """Stands in for a notebook's output area: standard output, figures and labs, in order."""
 
     def __init__(self, pictures: Path) -> None:
         self.pictures = pictures
@@ -78,6 +79,12 @@ class Capture:
             }
         )
 
+    def add_lab(self, lab: labs.Lab, _namespace: object) -> None:
+        self._end_text()
+        made_of = {"name": lab.name, "yours": lab.yours, "start": lab.start}
+        still = {"alt": lab.alt.template, **self._save(lab.still(), FRAME_DPI)}
+        self._outputs.append({"kind": "lab", "lab": made_of, **still})
+
     def _end_text(self) -> None:
         # A progress line overwrites itself, and a page shows only how it ended.
         lines = self._printed.getvalue().split("\n")
@@ -112,6 +119,7 @@ def main() -> None:
     job = json.load(sys.stdin)
     capture = Capture(Path(job["pictures"]))
     plots.presenter, explorer.presenter = capture.add_figure, capture.add_explorer
+    labs.presenter = capture.add_lab
     namespace: dict[str, Any] = {"__name__": "__main__"}
     outputs = {}
     for cell in job["cells"]:

@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 
 from course_tools.authoring.chapters import map_entry
 from course_tools.site.edition import Edition, fenced
-from course_tools.site.guides import REFERENCE, guide_names
+from course_tools.site.guides import REFERENCE, STAFF_PAGE, guide_names, staff_guides
 from course_tools.site.runs import Run
 
 
@@ -29,7 +29,7 @@ def landing_page(
     contents = {
         _("Chapters"): list(notebooks),
         _("Reference"): [name for name in REFERENCE if name in guides],
-        _("Guides"): ["how-to-run", *(name for name in guides if name not in REFERENCE)],
+        _("Guides"): ["how-to-run", *({"students"} & {*guides}), STAFF_PAGE],
     }
     return "\n\n".join(
         [
@@ -44,9 +44,21 @@ def landing_page(
     )
 
 
+def staff_page(edition: Edition) -> str:
+    _ = edition.translate
+    return "\n\n".join(
+        [
+            "# " + _("For instructors and authors"),
+            _("These guides are about teaching, grading and changing the course. A learner needs "
+              "none of them, so the search leaves them out."),
+            fenced("{toctree}", "\n".join([":maxdepth: 1", "", *staff_guides()])),
+        ]
+    )  # fmt: skip
+
+
 def _card(chapter: str, notebook: NotebookNode, run: Run) -> dict[str, Any]:
     outputs = [output for shown in run.outputs.values() for output in shown]
-    explorers = [output for output in outputs if output["kind"] == "explorer"]
+    explorers = [output for output in outputs if output["kind"] in ("explorer", "lab")]
     figures = [output for output in outputs if output["kind"] == "figure"]
     return {
         "page": chapter,

@@ -15,8 +15,8 @@ from course_tools.site.downloads.addresses import Addresses
 from course_tools.site.downloads.files import COURSE_ZIP, write_downloads
 from course_tools.site.edition import Edition
 from course_tools.site.editor.settings import editor_settings
-from course_tools.site.guides import guide_file, guide_names
-from course_tools.site.landing_page import landing_page
+from course_tools.site.guides import STAFF_PAGE, guide_file, guide_names
+from course_tools.site.landing_page import landing_page, staff_page
 from course_tools.site.links import relinked
 from course_tools.site.runs import Run
 from course_tools.site.search.synonyms import synonyms
@@ -39,10 +39,13 @@ def write_sources(
     pages = {
         "index": landing_page(notebooks, runs, edition, facts),
         "how-to-run": edition.render(f"how-to-run.{lang}.md", **facts),
+        STAFF_PAGE: staff_page(edition),
     }
     for chapter, notebook in notebooks.items():
         solved = source_notebook(chapter, lang) if solutions else None
-        pages[chapter] = chapter_page(notebook, runs[chapter], edition, solved)
+        pages[chapter] = chapter_page(
+            notebook, runs[chapter], edition, solved, addresses.repository
+        )
     for name in guide_names():
         path = guide_file(name, lang)
         guide = addresses.filled_in(path.read_text(encoding="utf-8-sig"))

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from course_tools.authoring.chapters import student_notebook
-from course_tools.site.editor.session import MOST_PRINTED, Attempt
+from course_tools.site.editor import jobs
+from course_tools.site.editor.session import MOST_PRINTED
 from course_tools.site.editor.settings import editable_exercises, missing_packages
 from tests.site.reader import FORCE, START
 
@@ -17,12 +18,12 @@ def prepared(code, exercise="spring_force", **answers):
     cells = [{"name": "setup", "source": SETUP}]
     cells += [{"name": name, "source": source} for name, source in answers.items()]
     cells.append({"name": exercise or "scratch", "source": code})
-    return Attempt(json.dumps({"lang": "en", "cells": cells, "exercise": exercise}))
+    return jobs.prepared(json.dumps({"lang": "en", "cells": cells, "exercise": exercise}))
 
 
 def run(*arguments, **answers):
     printed = []
-    result = prepared(*arguments, **answers).result(lambda event, text: printed.append(text))
+    result = jobs.result(prepared(*arguments, **answers), lambda event, text: printed.append(text))
     return json.loads(result) | {"printed": "".join(printed)}
 
 

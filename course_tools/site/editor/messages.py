@@ -27,6 +27,14 @@ MESSAGES = {
         "Python could not be started. Try again when you have a connection. If this browser is "
         "old, download your notebook at the end of the chapter."
     ),
+    "needs": Text("This needs your own {names}. Get that to pass, and try again."),
+    "own_result": Text("From your code, in this browser:"),
+    "demo_stopped": Text("Stopped. A notebook runs this many times faster than a browser can."),
+    "still": Text(
+        "This is a still, made with the course’s code. Use any control to fetch Python and start."
+    ),
+    "bring_back": Text("Bring back"),
+    "checking": Text("Checking {name}…"),
     "progress": Text("{passed} of {count} exercises passed"),
     "passed": Text("passed"),
     "failing": Text("failing"),
@@ -36,8 +44,8 @@ MESSAGES = {
         "The chapter’s notebook could not be fetched. Try again when you have a connection."
     ),
     "opened": Text(
-        "Answers loaded from {file}: {count}. Where one replaced yours, the exercise has a button "
-        "to bring yours back."
+        "Answers loaded from {file}: {count}. Press Check all to see which pass. Any answer that "
+        "was replaced is in its exercise’s History."
     ),
     "cells_left": Text(
         "Code cells of your own that were left out: {count}. If an answer needs one, copy it into "

@@ -6,16 +6,14 @@ broken answer holds up only those that call it, and SymPy is fetched only when i
 
 import builtins
 import io
-import json
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
-import course_lib
 from course_lib.cells.readings import Cell, Cells
 from course_lib.cells.running import run_cell
-from course_lib.cells.statements import parsed
+from course_lib.cells.statements import Statement, parsed
 from course_lib.checks import Verdict
 from course_lib.checks.from_text import judge_cells
 from course_lib.checks.judging import exercises
@@ -40,24 +38,41 @@ class Printout(io.TextIOBase):
         return len(text)
 
 
+def cells_of(job: dict[str, Any]) -> Cells:
+    return Cells([Cell(cell["name"], cell["source"]) for cell in job["cells"]])
+
+
+def imports_sympy(statements: Iterable[Statement]) -> bool:
+    return any("'sympy" in each.text for each in statements)
+
+
+def is_derivation(name: str) -> bool:
+    exercise = exercises.find(name)
+    return exercise is not None and ".formula(" in exercise.test
+
+
 class Attempt:
     """The last cell is an answer or, if there is no `exercise` to check, code to try."""
 
-    def __init__(self, job: str) -> None:
-        asked = json.loads(job)
-        course_lib.use_language(asked["lang"])
-        *others, self.cell = (Cell(cell["name"], cell["source"]) for cell in asked["cells"])
+    def __init__(self, job: dict[str, Any]) -> None:
+        *others, self.cell = (Cell(cell["name"], cell["source"]) for cell in job["cells"])
         used = set().union(*(each.uses for each in self.cell.statements))
         self.from_others = Cells(others).readings(used - parsed(self.cell.source).names)[0]
         self.cells = Cells([*others, self.cell])
-        self.exercise = exercises.find(asked.get("exercise") or "")
+        self.exercise = exercises.find(job.get("exercise") or "")
 
     def needs_sympy(self) -> bool:
-        is_derivation = self.exercise is not None and ".formula(" in self.exercise.test
+        name = self.exercise.name if self.exercise else ""
         statements = [*self.from_others.statements, *self.cell.statements]
-        return is_derivation or any("'sympy" in each.text for each in statements)
+        return is_derivation(name) or imports_sympy(statements)
 
-    def result(self, tell: Tell) -> str:
+    def result(self, tell: Tell) -> dict[str, Any]:
+        """`uses` names the other cells that the result rests on."""
+        readings = [self.from_others, *self.cells.readings([self.cell.id])]
+        uses = {cell.id for reading in readings for cell in reading.homes.values()}
+        return self._outcome(tell) | {"uses": sorted(uses - {self.cell.id})}
+
+    def _outcome(self, tell: Tell) -> dict[str, Any]:
         with quietly():
             namespace, _errors = self.from_others.run()
         printout: Any = Printout(lambda text: tell("printed", text), MOST_PRINTED)
@@ -67,16 +82,15 @@ class Attempt:
                 if value is not None:
                     print(repr(value))
         except BaseException as error:
-            return json.dumps(_failure(error))
+            return failure(error)
         if not self.exercise:
-            return json.dumps({"kind": "ran", "latex": _latex(value)})
+            return {"kind": "ran", "latex": _latex(value)}
         tell("checking", "")
         verdict = self._verdict(
             exercises.compiled(self.exercise.name, self.exercise.test), printout
         )
         rows = [row._asdict() for row in verdict.rows]
-        shown = {"kind": verdict.kind, "title": verdict.title, "rows": rows, "latex": verdict.latex}
-        return json.dumps(shown)
+        return {"kind": verdict.kind, "title": verdict.title, "rows": rows, "latex": verdict.latex}
 
     def _verdict(self, test: Test, printout: Printout) -> Verdict:
         # A check keeps what an answer prints to itself, and quotes it only for some failures.
@@ -95,7 +109,7 @@ class Attempt:
         return verdict
 
 
-def _failure(error: BaseException) -> dict[str, str]:
+def failure(error: BaseException) -> dict[str, Any]:
     if isinstance(error, MemoryError):
         return {"kind": "memory"}
     report = traceback.TracebackException.from_exception(error)

@@ -16,6 +16,7 @@ from course_tools.submission.cells import exercise_name, role
 
 _IN_THE_BROWSER = {*sys.stdlib_module_names, "course_lib", "mpmath", "numpy", "sympy"}
 _SESSION_ZIP = "static/editor/session.zip"
+_SESSION_FILES = ("editor/demo.py", "editor/jobs.py", "editor/session.py", "labs/session.py")
 
 
 def missing_packages(notebook: NotebookNode) -> list[str]:
@@ -40,7 +41,8 @@ def editable_exercises(notebook: NotebookNode) -> list[str]:
 def add_runtime(runtime: Path, draft: Path) -> None:
     shutil.copytree(runtime, draft / "static" / runtime.name)
     with zipfile.ZipFile(draft / _SESSION_ZIP, "w") as archive:
-        archive.write(Path(__file__).with_name("session.py"), "course_tools/site/editor/session.py")
+        for name in _SESSION_FILES:
+            archive.write(Path(__file__).parents[1] / name, f"course_tools/site/{name}")
 
 
 def editor_settings(

@@ -11,6 +11,7 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from course_tools.site.guides import STAFF_PAGE, staff_guides
 from course_tools.site.search.synonyms import chapters_by_term
 
 _RECORD = """<html lang="en"><body data-pagefind-body>
@@ -41,7 +42,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
 
 def _sections(app: Sphinx) -> Iterator[str]:
     taught_in = chapters_by_term(app.config.edition)
-    for page in sorted(app.env.found_docs - {"index"}):
+    for page in sorted(app.env.found_docs - {"index", STAFF_PAGE, *staff_guides()}):
         taught = [term for term, chapter in taught_in.items() if page.startswith(f"{chapter:02}_")]
         for anchor, heading, body in _parts(page, app.env.get_doctree(page)):
             code = [node.astext() for node in body if isinstance(node, nodes.literal_block)]

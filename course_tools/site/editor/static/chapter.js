@@ -1,8 +1,10 @@
 // Turn a chapter's stubs into editors. Python is fetched when the reader first touches one.
+import { addDemos } from "./demo.js";
 import { Exercise } from "./exercise.js";
+import { showLoadingIn } from "./loading.js";
 import { blankNotebook } from "./notebook-file.js";
-import { element, fromTemplate, label } from "./page.js";
-import { loading, submit } from "./python.js";
+import { fromTemplate } from "./page.js";
+import { submit } from "./python.js";
 import { watch } from "./work.js";
 import { addPanel } from "./your-work.js";
 
@@ -20,6 +22,11 @@ for (const block of document.querySelectorAll("[data-given], [data-exercise]")) 
   }
 }
 exercises[0].root.before(fromTemplate("how-to-answer"));
+exercises.forEach((exercise, place) => exercise.settleOldTick(exercises.slice(0, place)));
+
+const allCells = () => cells.map((cell) => cell());
+addDemos(exercises, allCells);
+if (document.querySelector("[data-live]")) import("../labs/page.js").then(({ addLabs }) => addLabs(exercises, allCells));
 
 // Fetched as soon as there is work, so that it can still be downloaded if the connection drops.
 let blank;
@@ -37,24 +44,11 @@ function upgradeEditors() {
 }
 watch(() => exercises.some(({ state }) => state !== "untried") && upgradeEditors());
 
-const [meter, caption] = [element("progress"), element("span")];
-const progress = Object.assign(element("label", "loading", meter, caption), { hidden: true });
-loading.addEventListener("change", ({ detail }) => {
-  progress.hidden = !detail;
-  if (!detail) return;
-  const { what, done, total } = detail;
-  const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-  const values = { what, done: megabytes(done), total: megabytes(total) };
-  caption.textContent = label(done < total ? "fetching" : "starting", values);
-  if (done < total) meter.value = done / total;
-  else meter.removeAttribute("value");
-});
-
 for (const exercise of exercises) {
   let isPrepared = false;
   function touch(event) {
     if (!event.target.closest(".code-box, .run")) return;
-    exercise.part(".foot").append(progress);
+    showLoadingIn(exercise.part(".foot"));
     upgradeEditors();
     if (!isPrepared) submit(exercise.job(exercise.code), { onlyLoad: true });
     isPrepared = true;

@@ -1,31 +1,34 @@
 // One exercise: its stub becomes an editor, which follows the record of the student's work.
-import { element, fromTemplate, label, page } from "./page.js";
+import { Help } from "./help.js";
+import { listed, withVersion } from "./history.js";
+import { fromTemplate, label, page } from "./page.js";
 import { Pane } from "./pane.js";
 import * as work from "./work.js";
 
 const NO_VERDICT = ["stopped", "unavailable", "not attempted"];
+const UNCHECKED = { state: undefined, basis: undefined };
 
 export class Exercise {
+  #listed;
+
   // `otherCells` gives the rest of the chapter's code, as it stands at the time.
   constructor(root, otherCells) {
     const name = root.dataset.exercise;
     const stub = root.querySelector(".highlight-python");
     Object.assign(this, { root, name, otherCells, stub: stub.textContent.trim() });
-    this.hints = JSON.parse(root.querySelector("[data-hints]").dataset.hints);
+    this.help = new Help(root);
     this.points = root.querySelector(".points");
 
     root.replaceChildren(fromTemplate("exercise"));
     this.part(".code-box").append(stub);
     stub.setAttribute("aria-hidden", true);
     this.part(".tools").append(this.points);
+    this.part(".answer").after(this.help.list, this.help.last);
     this.answer = new Pane(this.part(".answer"), {
       name: label("answer", { name }),
       job: (source) => this.job(source),
-      onEdit: (code) => this.save({ code, state: undefined }),
-      onResult: ({ kind }, code) => {
-        if (code !== this.code || NO_VERDICT.includes(kind)) return;
-        this.save({ state: kind === "passed" ? "passed" : "failing" });
-      },
+      onEdit: (code) => this.save({ code, ...UNCHECKED }),
+      onResult: (result, job) => this.#keep(result, job),
     });
     this.scratch = new Pane(this.part(".scratch"), {
       name: label("scratch"),
@@ -52,7 +55,7 @@ export class Exercise {
   }
 
   get state() {
-    return this.record.state ?? (this.code === this.stub ? "untried" : "unchecked");
+    return work.verdictOf(page.name, this.record) ?? (this.code === this.stub ? "untried" : "unchecked");
   }
 
   save(changes) {
@@ -61,52 +64,77 @@ export class Exercise {
 
   job(source) {
     const cells = [...this.otherCells(), { name: this.name, source }];
-    return { lang: page.lang, exercise: this.name, cells };
+    const names = page.exercises[page.name].split(" ");
+    const answers = names.map((name) => [name, work.read(page.name, name).code ?? null]);
+    return { lang: page.lang, exercise: this.name, cells, answers };
   }
 
-  // Whatever the student had written stays one click away.
+  // Whatever the student had written goes into the history.
   replace(code) {
     if (code === this.code) return;
-    const earlier = this.code === this.stub ? this.record.earlier : this.code;
-    this.save({
-      code: code === this.stub ? undefined : code,
-      earlier: earlier === code ? undefined : earlier,
-      state: undefined,
-    });
+    let { history } = this.record;
+    if (this.code !== this.stub) history = withVersion(history, { code: this.code, wasReplaced: true });
+    this.save({ code: code === this.stub ? undefined : code, history, ...UNCHECKED });
     this.answer.output.clear();
+  }
+
+  // Format 2 did not note what a verdict rested on, so it may be any earlier answer.
+  settleOldTick(earlier) {
+    if (this.record.state !== "passed" || this.record.basis) return;
+    this.save({ basis: Object.fromEntries(earlier.map(({ name, record }) => [name, record.code ?? null])) });
+  }
+
+  #keep({ kind, uses = [] }, { cells, answers }) {
+    if (NO_VERDICT.includes(kind)) return;
+    const [code, state] = [cells.at(-1).source, kind === "passed" ? "passed" : "failing"];
+    const basis = Object.fromEntries(answers.filter(([name]) => uses.includes(name)));
+    const history = withVersion(this.record.history, { code, state });
+    this.save(code === this.code ? { history, state, basis } : { history });
   }
 
   #connectButtons() {
     const on = (selector, act) => this.part(selector).addEventListener("click", act);
+    const toggle = (button, part) => {
+      const isOpening = this.part(part).hidden;
+      this.part(part).hidden = !isOpening;
+      this.part(button).setAttribute("aria-expanded", isOpening);
+      return isOpening;
+    };
     on(".reset", () => this.replace(this.stub));
-    on(".restore", () => {
-      this.replace(this.record.earlier);
-      this.answer.box.focus();
+    on(".browse", () => toggle(".browse", ".history") && this.part(".history").scrollIntoView({ block: "nearest" }));
+    on(".try", () => toggle(".try", ".scratch") && this.scratch.box.focus());
+    on(".hint", () => {
+      this.save({ hints: Math.min((this.record.hints ?? 0) + 1, this.help.hints.length) });
+      this.help.scrollToLatest();
     });
-    on(".hint", () => this.save({ hints: Math.min((this.record.hints ?? 0) + 1, this.hints.length) }));
-    on(".try", () => {
-      const isOpening = this.part(".scratch").hidden;
-      this.part(".scratch").hidden = !isOpening;
-      this.part(".try").setAttribute("aria-expanded", isOpening);
-      if (isOpening) this.scratch.box.focus();
-    });
-    this.part(".hint").hidden = this.hints.length === 0;
+    this.part(".hint").hidden = this.help.hints.length === 0;
   }
 
   #show() {
-    const { scratch = "", earlier, hints = 0 } = this.record;
-    if (this.answer.box.text !== this.code) this.answer.output.verdict.classList.add("stale");
-    this.answer.box.text = this.code;
+    const { scratch = "", history = [], hints = 0 } = this.record;
+    const { box, output } = this.answer;
+    if (box.text !== this.code) output.verdict.classList.add("stale");
+    box.text = this.code;
     this.scratch.box.text = scratch;
     this.root.dataset.state = this.state;
-    this.part(".restore").hidden = earlier === undefined;
+    const isOutdated = work.isOutdated(page.name, this.record);
+    if (isOutdated && output.verdict.dataset.kind === "passed") output.clear();
+    this.part(".outdated").hidden = !isOutdated;
     this.part(".unsaved").hidden = !work.isUnsaved(page.name, this.name);
-    this.part(".hint").setAttribute("aria-disabled", hints >= this.hints.length);
-    const list = this.part(".hints");
-    for (const text of this.hints.slice(list.children.length, hints)) {
-      const title = label("hint_of", { number: list.children.length + 1, count: this.hints.length });
-      const pieces = text.split("`").map((piece, i) => (i % 2 ? element("code", "", piece) : piece));
-      list.append(element("p", "", element("b", "", title), " ", ...pieces));
-    }
+    this.part(".hint").setAttribute("aria-disabled", hints >= this.help.hints.length);
+    this.help.show(hints, this.state === "passed");
+    this.#showHistory(history);
+  }
+
+  #showHistory(versions) {
+    this.part(".browse").hidden = versions.length === 0;
+    const text = JSON.stringify(versions);
+    if (text === this.#listed) return;
+    this.#listed = text;
+    const bringBack = (code) => {
+      this.replace(code);
+      this.answer.box.focus();
+    };
+    this.part(".history").replaceChildren(...listed(versions, bringBack));
   }
 }

@@ -17,11 +17,12 @@ export class Output {
   }
 
   print(text) {
-    this.printed.append(text);
+    // A progress line ends in a carriage return, and the next text takes its place.
+    this.printed.textContent = (this.printed.textContent + text).replace(/[^\n\r]*\r(?=[^\n])/g, "");
   }
 
-  show({ kind, title, rows = [], traceback, latex, seconds }) {
-    const parts = kind === "ran" ? [] : [element("p", "title", title ?? label(kind, { seconds }))];
+  show({ kind, title, rows = [], traceback, latex, ...values }) {
+    const parts = kind === "ran" ? [] : [element("p", "title", title ?? label(kind, values))];
     parts.push(...rows.map(checkRow));
     if (traceback) parts.push(element("pre", "", traceback));
     const formula = latex && element("div", "math", `\\[${latex}\\]`);

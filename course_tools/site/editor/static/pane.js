@@ -1,16 +1,12 @@
-// An editor with its buttons to run and to stop, and its output: an answer, or a place to try things.
+// An editor with its buttons and its output: an answer, or a place to try things.
 import { CodeBox } from "./code-box.js";
-import { Output } from "./output.js";
-import { label } from "./page.js";
-import { submit } from "./python.js";
+import { Runner } from "./runner.js";
 
 export class Pane {
-  #task;
-
-  // `job` makes what Python is to run, from the code. `onResult` is told which code that was.
+  // `job` makes what Python is to run, from the code. `onResult` is told which job that was.
   constructor(root, { name, job, onEdit, onResult = () => {} }) {
-    Object.assign(this, { job, onResult });
-    this.output = new Output(root);
+    Object.assign(this, { job, onResult, runner: new Runner(root, () => this.run()) });
+    this.output = this.runner.output;
     this.box = new CodeBox(root.querySelector(".code-box"), {
       name,
       onRun: () => this.run(),
@@ -19,33 +15,16 @@ export class Pane {
         onEdit(text);
       },
     });
-    this.runButton = root.querySelector(".run");
-    this.stopButton = root.querySelector(".stop");
-    this.runButton.addEventListener("click", () => this.run());
-    this.stopButton.addEventListener("click", () => this.stop());
-  }
-
-  stop() {
-    this.#task?.stop();
   }
 
   async run() {
-    this.stop();
-    const { output, box } = this;
-    const code = box.text;
-    output.clear();
-    output.wait(label("waiting"));
-    this.stopButton.disabled = false;
-    const onEvent = (event, text) =>
-      event === "printed" ? output.print(text) : output.wait(label("running"));
-    const task = (this.#task = submit(this.job(code), { onEvent }));
-    const result = await task.result;
-    if (task !== this.#task) return;
-    this.#task = null;
-    if (document.activeElement === this.stopButton) this.runButton.focus();
-    this.stopButton.disabled = true;
-    output.show(result);
-    output.verdict.classList.toggle("stale", code !== box.text);
-    this.onResult(result, code);
+    const code = this.box.text;
+    const job = this.job(code);
+    const result = await this.runner.run(job);
+    if (!result) return;
+    this.output.show(result);
+    this.output.verdict.classList.toggle("stale", code !== this.box.text);
+    this.onResult(result, job);
+    return result;
   }
 }

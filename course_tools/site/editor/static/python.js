@@ -2,7 +2,7 @@
 import { address, page } from "./page.js";
 
 // Seconds. A check has a limit of its own, which names the line, but cannot end a call into NumPy.
-const LIMITS = { running: 20, checking: 120 };
+const LIMITS = { running: 20, checking: 120, demonstrating: 600 };
 
 const places = {
   runtime: address(page.runtime),
@@ -17,7 +17,7 @@ export const loading = new EventTarget();
 const showLoading = (detail) => loading.dispatchEvent(new CustomEvent("change", { detail }));
 
 // Returns {result, stop}. With `onlyLoad`, it fetches what the job will need and runs nothing.
-export function submit(job, { onlyLoad = false, onEvent = () => {} }) {
+export function submit(job, { onlyLoad = false, onEvent = () => {} } = {}) {
   const task = { job, onlyLoad, onEvent };
   const result = new Promise((resolve) => (task.resolve = resolve));
   if (queue.push(task) === 1) begin();

@@ -1,5 +1,5 @@
 // The student's work, kept in the browser. Each exercise has a record of its own, so that tabs
-// cannot overwrite each other: {code, scratch, earlier, state, hints}.
+// cannot overwrite each other: {code, scratch, history, state, basis, hints}.
 const keyOf = (chapter, name) => `nncourse/${chapter}/${name}`;
 const unsaved = new Map(); // what the browser refused, which lasts as long as the page
 const listeners = [];
@@ -8,11 +8,23 @@ const announce = () => listeners.forEach((listener) => listener());
 export function read(chapter, name) {
   const key = keyOf(chapter, name);
   try {
-    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(key)) ?? {};
+    return unsaved.get(key) ?? migrated(JSON.parse(localStorage.getItem(key)) ?? {});
   } catch {
     return {};
   }
 }
+
+// Format 2 kept one earlier answer.
+function migrated({ earlier, ...record }) {
+  return earlier === undefined ? record : { ...record, history: [{ code: earlier, wasReplaced: true }, ...(record.history ?? [])] };
+}
+
+// A verdict holds while each other answer in its `basis` is as it was. A stub is null there.
+export function isOutdated(chapter, { basis = {} }) {
+  return Object.entries(basis).some(([name, code]) => (read(chapter, name).code ?? null) !== code);
+}
+
+export const verdictOf = (chapter, record) => (isOutdated(chapter, record) ? undefined : record.state);
 
 export function write(chapter, name, changes) {
   const key = keyOf(chapter, name);

@@ -45,7 +45,7 @@ async function start({ runtime, files }) {
   for (const archive of packages) {
     python.unpackArchive(archive, "zip", { extractDir: python.FS.cwd() });
   }
-  session = python.pyimport("course_tools.site.editor.session");
+  session = python.pyimport("course_tools.site.editor.jobs");
 }
 
 async function addSympy({ files }) {
@@ -60,7 +60,7 @@ onmessage = async ({ data: { job, places, onlyLoad } }) => {
   let run;
   try {
     if (!session) await start(places);
-    run = session.Attempt(JSON.stringify(job));
+    run = session.prepared(JSON.stringify(job));
     if (!hasSympy && run.needs_sympy()) await addSympy(places);
   } catch (error) {
     return tell("result", { kind: "unavailable", traceback: String(error), isSpent: true });
@@ -68,7 +68,7 @@ onmessage = async ({ data: { job, places, onlyLoad } }) => {
   if (onlyLoad) return tell("result", {});
   try {
     tell("running");
-    const result = JSON.parse(run.result(tell));
+    const result = JSON.parse(session.result(run, tell));
     run.destroy();
     tell("result", { ...result, isSpent: python._module.HEAPU8.length > ROOMY });
   } catch {

@@ -12,8 +12,17 @@ function searcher(pagefind, names) {
       .trim();
   const spaced = (text) => text.replace(CHINESE, (run) => [...run].join(" "));
 
-  const undashed = (text) => tidy(text.replace(/[-–]/g, " "));
+  // The course spells the British way. "Size" and "seize" have too short a stem to be changed.
+  const british = (text) => text.replace(/(?<=[a-z]{4})([iy])z(?=e|ing|ation)/g, "$1s");
+  const ASKING = /^(what (is|are)( an?| the)? |explain )|^ ?(什么是|什么叫|何为|请问)|(是什么意思|是什么|是啥)? ?\??$/g;
+  const subject = (query) => tidy(query.replace(ASKING, "")) || query;
+
+  const undashed = (text) => british(tidy(text.replace(/[-–]/g, " ")));
   const synonyms = new Map(Object.entries(names).map(([name, own]) => [undashed(name), own]));
+  // People run short names together, as code does: "batchnorm".
+  for (const [name, own] of [...synonyms]) {
+    if (/^[a-z]+ [a-z]+$/.test(name)) synonyms.set(name.replace(" ", ""), own);
+  }
   const longestFirst = [...synonyms.keys()].sort((a, b) => b.length - a.length);
   const escaped = longestFirst.map((name) => name.replace(/[^\p{L}\d ]/gu, "\\$&"));
   const anyName = new RegExp(`(?<![a-z_])(${escaped.join("|")})(?:s\\b)?(?![a-z_])`, "g");
@@ -69,7 +78,7 @@ function searcher(pagefind, names) {
   }
 
   return async (typed) => {
-    const query = tidy(typed);
+    const query = subject(tidy(typed));
     const found = await ranked(query, wholeRuns);
     return homeFirst(found.length > 0 ? found : await ranked(query, words), query);
   };

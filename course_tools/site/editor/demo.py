@@ -1,0 +1,49 @@
+"""Run a demo on the reader's answers, for what it prints. This runs in the browser."""
+
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
+
+from course_lib.cells import history
+from course_lib.cells.running import run_cell
+from course_lib.cells.statements import parsed
+from course_lib.checks.judging.running import quietly
+from course_lib.checks.notebook import current_verdict
+from course_tools.site.editor import session
+
+
+class _NoFigures:
+    """Stands in for a chapter's drawings, since the browser has no Matplotlib."""
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *arguments, **options: None
+
+
+class Demo:
+    def __init__(self, job: dict[str, Any]) -> None:
+        self.source, self.needs, self.cells = job["source"], job["needs"], session.cells_of(job)
+        used = set().union(*(each.uses for each in parsed(self.source).statements))
+        self.reading = self.cells.readings(used | set(self.needs))[0]
+
+    def needs_sympy(self) -> bool:
+        has_derivation = any(map(session.is_derivation, self.needs))
+        return has_derivation or session.imports_sympy(self.reading.statements)
+
+    def result(self, tell: session.Tell) -> dict[str, Any]:
+        tell("checking", "")
+        history.submit(self.cells)
+        judged = {name: current_verdict(name, {}) for name in self.needs}
+        if unfinished := [name for name, j in judged.items() if not (j and j.verdict.passed)]:
+            return {"kind": "needs", "names": ", ".join(unfinished)}
+        with quietly():
+            namespace, _errors = self.reading.run()
+        for name, value in namespace.items():
+            if getattr(value, "__package__", None) == "course_lib.figures":
+                namespace[name] = _NoFigures()
+        tell("demonstrating", "")
+        printout: Any = session.Printout(lambda text: tell("printed", text), session.MOST_PRINTED)
+        try:
+            with redirect_stdout(printout), redirect_stderr(printout):
+                run_cell(self.source, namespace, "demo")
+        except BaseException as error:
+            return session.failure(error)
+        return {"kind": "own_result", "uses": [cell.id for cell in self.reading.homes.values()]}

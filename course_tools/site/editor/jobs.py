@@ -1,0 +1,21 @@
+"""What the worker calls. Each kind of job says whether it needs SymPy, and then gives a result."""
+
+import json
+
+import course_lib
+from course_tools.site.editor.demo import Demo
+from course_tools.site.editor.session import Attempt, Tell
+from course_tools.site.labs.session import Frame
+
+Job = Attempt | Demo | Frame
+_KINDS: dict[str, type[Job]] = {"attempt": Attempt, "demo": Demo, "frame": Frame}
+
+
+def prepared(text: str) -> Job:
+    job = json.loads(text)
+    course_lib.use_language(job["lang"])
+    return _KINDS[job.get("kind", "attempt")](job)
+
+
+def result(job: Job, tell: Tell) -> str:
+    return json.dumps(job.result(tell))
