@@ -83,7 +83,7 @@ class Lab(ABC):
                 mine=mine, rest=rest,
             )  # fmt: skip
         if mine:
-            return Text("Running your {mine}.", mine=mine)
+            return Text("Running your {mine}. The rest is the course’s code.", mine=mine)
         if rest:
             return Text("The course’s code stands in for {rest}, until yours passes.", rest=rest)
         return Text("Running the course’s code. No exercise of this chapter fits these settings.")

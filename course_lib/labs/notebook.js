@@ -10,7 +10,11 @@ export default {
       });
     const root = el.appendChild(document.createElement("div"));
     root.dataset.live = OPENING.name;
-    root.dataset.lmSuppressShortcuts = true; // or an arrow key would move to the next cell
+    // Plain keys are the lab's, or an arrow would move to another cell. Ctrl+S still saves.
+    root.addEventListener("keydown", (event) => {
+      const isShortcut = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
+      if (!isShortcut) event.stopPropagation();
+    });
     const shell = mount(root, OPENING, ask);
     function hear({ id, frame, answers }) {
       if (answers) return shell.send("show");

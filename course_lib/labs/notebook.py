@@ -1,4 +1,4 @@
-"""A lab in a notebook. The view asks for one frame at a time, so a cell waits for one at most."""
+"""A lab in a notebook. The view asks for each frame, so a cell waits for a few at most."""
 
 import html
 import json

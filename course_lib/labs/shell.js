@@ -30,7 +30,10 @@ export function unpacked(text) {
 }
 export const level = (byte) => byte / 127 - 1;
 
-// One request is out at a time, so a slow machine gets fewer frames and never a backlog.
+// A few requests are out at once, since Jupyter's round trip takes longer than a frame. A slow
+// machine gets fewer frames, and never a backlog.
+const MOST_OUT = 3;
+
 // A frame has a `status` and says `whose` code made it. One with `halt` stops the play.
 export class Shell {
   isPlaying = false;
@@ -39,6 +42,7 @@ export class Shell {
   whose = make("p", { class: "lab-whose" });
   trouble = make("p", { role: "alert", class: "lab-trouble" });
   #actions = [];
+  #out = [];
   #isBusy = false;
 
   constructor(root, opening, ask, draw) {
@@ -78,9 +82,12 @@ export class Shell {
     this.#isBusy = true;
     try {
       while (this.#actions.length > 0 || this.isPlaying) {
-        const request = { action: this.#actions.shift() ?? "play", settings: this.settings };
-        const [frame] = await Promise.all([this.ask(request), new Promise(requestAnimationFrame)]);
-        this.show(frame);
+        const action = this.#actions.shift() ?? "play";
+        this.#out.push(this.ask({ action, settings: structuredClone(this.settings) }).then((frame) => this.show(frame)));
+        // Any other action may change the settings, so the next request waits for it.
+        const mayStayOut = ["play", "show"].includes(action) ? MOST_OUT - 1 : 0;
+        const due = this.#out.splice(0, this.#out.length - mayStayOut);
+        await Promise.all([...due, new Promise(requestAnimationFrame)]);
       }
     } finally {
       this.#isBusy = false;

@@ -1,102 +1,30 @@
 """Starting, answering, resuming and updating, in the JupyterLab that `nncourse start` opens."""
 
-import json
-import os
 import re
-import signal
-import subprocess
-import sys
-import tempfile
-import time
-from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
 from course_tools.submission.reading import read_notebook
 from tests.command_line import nncourse
+from tests.jupyterlab import (
+    IS_READY,
+    add_cell,
+    begin,
+    open_chapter,
+    open_file,
+    run,
+    select,
+    started,
+    type_in,
+)
 from tests.workspace.notebooks import PREDICT, cell, old_work
 
 pytestmark = pytest.mark.proof
-IS_READY = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status=='idle'"
 RIGHT = {
     "predict(X, w, b)": "X @ w + b",
     "squared_loss(y_hat, y)": "np.mean((y_hat - y) ** 2) / 2",
     "gaussian_nll(y_hat, y, s)": "np.sum(((y_hat - y) / s) ** 2 + np.log(2 * np.pi * s**2)) / 2",
 }
-
-
-@contextmanager
-def started(browser, folder):
-    """As after `make start`, the environment is not on PATH."""
-    home = Path(tempfile.mkdtemp(dir=folder.parent))
-    config = {
-        "ServerApp": {"ip": "127.0.0.1", "open_browser": False},
-        "LabApp": {
-            "expose_app_in_browser": True,
-            "extension_manager": "readonly",
-            "open_browser": False,
-        },
-    }
-    (home / "jupyter_server_config.json").write_text(json.dumps(config), encoding="utf-8")
-    own = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(home))
-    environment = os.environ | own | {"PATH": os.defpath, "SHELL": "bash"}
-    command = [sys.executable, "-m", "course_tools", "start", folder]
-    with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as start:
-        while not (found := [p for p in home.glob("jpserver-*.json") if p.stat().st_size]):
-            assert start.poll() is None
-            time.sleep(0.2)
-        server = json.loads(found[0].read_text(encoding="utf-8"))
-        try:
-            with browser.new_page(viewport={"width": 1300, "height": 900}) as page:
-                page.set_default_timeout(120_000)
-                page.goto(f"{server['url']}?token={server['token']}")
-                page.wait_for_function(IS_READY)
-                yield page
-        finally:
-            os.kill(server["pid"], signal.SIGTERM)
-
-
-def open_file(page):
-    return page.evaluate("jupyterapp.shell.currentWidget.context.path")
-
-
-def begin(page, command):
-    page.evaluate("command => { jupyterapp.commands.execute(command) }", command)
-
-
-def select(page, name):
-    page.evaluate(
-        """async id => {
-            const notebook = jupyterapp.shell.currentWidget.content;
-            notebook.activeCellIndex = notebook.widgets.findIndex(cell => cell.model.id === id);
-            await notebook.scrollToItem(notebook.activeCellIndex, 'start');
-        }""",
-        name,
-    )
-    return page.locator(".jp-Notebook:visible .jp-Cell.jp-mod-active")
-
-
-def run(page, name):
-    shown = select(page, name)
-    begin(page, "notebook:run-cell")
-    return shown.locator(".jp-OutputArea")
-
-
-def type_in(page, name, code):
-    select(page, name).locator(".cm-content").click()
-    page.keyboard.press("Control+a")
-    page.keyboard.press("Delete")
-    page.keyboard.insert_text(code)
-
-
-def add_cell(page, below, code):
-    """Returns the new cell's id."""
-    select(page, below)
-    page.evaluate("jupyterapp.commands.execute('notebook:insert-cell-below').then(() => {})")
-    name = page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.model.id")
-    type_in(page, name, code)
-    return name
 
 
 def on_screen(expect, output, text):
@@ -117,14 +45,6 @@ def run_all(page):
     return select(page, "progress").locator(".jp-OutputArea")
 
 
-def open_chapter_1(page):
-    page.evaluate(
-        "jupyterapp.commands.execute('docmanager:open', {path: '01_linear_regression.ipynb'})"
-        ".then(() => {})"
-    )
-    page.wait_for_function(IS_READY)
-
-
 @pytest.fixture
 def expect():
     from playwright.sync_api import expect
@@ -135,7 +55,7 @@ def expect():
 
 def test_a_verdict_is_about_the_code_on_the_screen(browser, tmp_path, expect):
     with started(browser, tmp_path / "course") as page:
-        open_chapter_1(page)
+        open_chapter(page, "01_linear_regression")
         run(page, "setup")
         verdict = answer(page, "predict(X, w, b)", "X @ w")
         expect(verdict).to_contain_text("Likely cause: The bias is left out.")
@@ -159,7 +79,7 @@ def test_a_tick_goes_when_its_code_changes(browser, tmp_path, expect):
         return select(page, name).locator(".jp-OutputArea")
 
     with started(browser, tmp_path / "course") as page:
-        open_chapter_1(page)
+        open_chapter(page, "01_linear_regression")
         run(page, "setup")
         on_screen(expect, answer(page, "predict(X, w, b)", "X @ w + b"), "✓ predict passes.")
         on_screen(expect, run(page, "progress"), re.compile("1 of 13 points"))
@@ -184,7 +104,7 @@ def test_a_tick_goes_when_its_code_changes(browser, tmp_path, expect):
 
 def test_added_cells_are_read_as_the_grader_reads_them(browser, tmp_path, expect):
     with started(browser, tmp_path / "course") as page:
-        open_chapter_1(page)
+        open_chapter(page, "01_linear_regression")
         add_cell(page, "squared_loss_test", "loss = squared_loss(np.ones(2), np.ones(2))")
         helper = add_cell(page, "setup", "def times(X, w): return X @ w")
         type_in(page, "predict", "def predict(X, w, b): return times(X, w) + b")
@@ -210,7 +130,7 @@ def test_added_cells_are_read_as_the_grader_reads_them(browser, tmp_path, expect
 
 def test_run_all_resumes_a_half_done_chapter_the_next_day(browser, tmp_path, expect):
     with started(browser, tmp_path / "course") as page:
-        open_chapter_1(page)
+        open_chapter(page, "01_linear_regression")
         expect(run_all(page)).to_contain_text("0 of 13 points")
         expect(run(page, "explore_likelihood")).to_contain_text("Get predict, squared_loss")
         for signature, expression in RIGHT.items():

@@ -27,11 +27,11 @@ _WORDS = {
     "back": Text("‹ Back"),
     "next": Text("Next ›"),
     "all": Text("Show all"),
-    "descend": Text("Take a step"),
+    "descend": Text("Update"),
     "reset": Text("Reset"),
     "how": Text(
         "Drag a boxed number sideways, or use the arrow keys. Choose any other number to see its "
-        "sum. Blue goes forward and red comes back. Under each parameter is its gradient."
+        "sum. Blue goes forward and red comes back. Beside each parameter is its gradient."
     ),
 }
 

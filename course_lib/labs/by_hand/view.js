@@ -2,8 +2,8 @@
 import { button, clamp, make, setText, Shell } from "../shell.js";
 
 // Places are in per cent: along the way from input to loss, and across it.
-const ALONG = { x: 6, a: 40, yhat: 75, y: 93 };
-const ACROSS = { 1: 30, 2: 70 };
+const ALONG = { x: 6, a: 40, yhat: 76, y: 93 };
+const ACROSS = { 1: 25, 2: 75 };
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 };
 
 export function mount(root, opening, ask) {
@@ -76,18 +76,18 @@ export function mount(root, opening, ask) {
       const ends = { x1: ALONG[from], y1: ACROSS[i], x2: ALONG[unit], y2: ACROSS[j] };
       edges[name] = make("line", ends);
       // The two edges that cross have their numbers before the crossing.
-      const share = i === j ? 0.5 : 0.32;
-      const across = i === j ? ACROSS[i] + (i === 1 ? -5 : 5) : ends.y1 + share * (ends.y2 - ends.y1);
-      put(i === j ? "straight" : `crossing from-${i}`, ends.x1 + share * (ends.x2 - ends.x1), across, handle(name), result(`d${name}`, "backward"));
+      const share = i === j ? 0.5 : 0.3;
+      const across = ends.y1 + share * (ends.y2 - ends.y1);
+      put(`weight from-${i} ${i === j ? "straight" : "crossing"}`, ends.x1 + share * (ends.x2 - ends.x1), across, handle(name), result(`d${name}`, "backward"));
     }
     for (const j of [1, 2]) {
-      put("threshold", ALONG[unit], j === 1 ? 9 : 91, handle(threshold + j), result(`d${threshold}${j}`, "backward"));
+      put("threshold", ALONG[unit], j === 1 ? 8 : 92, handle(threshold + j), result(`d${threshold}${j}`, "backward"));
       put("unit", ALONG[unit], ACROSS[j], result(unit + j, "forward"), result(error + j, "backward"));
     }
   }
-  for (const j of [1, 2]) put("given", ALONG.y, j === 1 ? 18 : 82, handle(`y${j}`));
+  for (const j of [1, 2]) put("given", ALONG.y, ACROSS[j], handle(`y${j}`));
   put("unit", ALONG.y, 50, result("E", "forward"));
-  const toLoss = [[ALONG.yhat, 30], [ALONG.yhat, 70], [ALONG.y, 18], [ALONG.y, 82]].map(([x1, y1]) => make("line", { x1, y1, x2: ALONG.y, y2: 50 }));
+  const toLoss = [ALONG.yhat, ALONG.y].flatMap((x1) => [1, 2].map((j) => make("line", { x1, y1: ACROSS[j], x2: ALONG.y, y2: 50 })));
   const lines = make("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, make("g", {}, ...toLoss, ...Object.values(edges)));
 
   const buttons = [back, next, all, button(words.descend, () => shell.send("descend")), button(words.reset, reset)];

@@ -31,7 +31,7 @@ MESSAGES = {
     "own_result": Text("From your code, in this browser:"),
     "demo_stopped": Text("Stopped. A notebook runs this many times faster than a browser can."),
     "still": Text(
-        "This is a still, made with the course’s code. Use any control to fetch Python and start."
+        "A still, made with the course’s code. Python loads when you first play or change a number."
     ),
     "bring_back": Text("Bring back"),
     "checking": Text("Checking {name}…"),

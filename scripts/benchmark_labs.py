@@ -1,0 +1,88 @@
+"""Count the labs' frames in Chromium, on the site and in JupyterLab.
+
+    PYTHONPATH=. python scripts/benchmark_labs.py build/site
+
+Each lab runs the reference answers, typed in as a learner's. A frame is one that Python has
+computed and the view has drawn. "Held" is the longest that the page could not answer a click.
+"""
+
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Locator, sync_playwright
+
+from tests import harness, jupyterlab
+from tests.labs.places import InJupyterLab, OnTheSite, press, slide
+from tests.site.reader import reference_answers, served
+
+LARGEST = {"Hidden layers": 6, "Units in each": 16}
+COUNT = """async (lab) => {
+    const times = [], held = [0], began = performance.now();
+    const watcher = new MutationObserver(() => times.push(performance.now()));
+    watcher.observe(lab.querySelector(".lab-status"), { childList: true });
+    const target = lab.querySelector('[aria-label="y₁"]');
+    for (let tick = 0, last = began; last - began < 4000; tick++) {
+        await new Promise((resolve) => setTimeout(resolve, 4));
+        held.push(performance.now() - last);
+        last = performance.now();
+        const key = tick % 90 < 45 ? "ArrowLeft" : "ArrowRight";
+        target?.dispatchEvent(new KeyboardEvent("keydown", { key, cancelable: true }));
+    }
+    watcher.disconnect();
+    return [times.length / 4, Math.max(...held)];
+}"""
+
+
+def count(lab: Locator, title: str) -> None:
+    rate, held = lab.evaluate(COUNT)
+    print(f"  {title:44}{rate:4.0f} frames a second, held {held:3.0f} ms", flush=True)
+
+
+def measure(place: Any, chapter: str) -> None:
+    place.open(chapter)
+    labs = harness.solved_run(chapter).labs
+    wanted = {"dense_backward", *(name for lab in labs for name in lab.yours)}
+    for name, code in reference_answers(chapter).items():
+        if name in wanted:
+            place.answer(name, code)
+    for name in (lab.name for lab in labs):
+        lab = place.lab(name)
+        if name == "by_hand":
+            press(lab, "Update")
+            lab.get_by_text("Running your").wait_for()
+            count(lab, f"{chapter}, by hand")
+            continue
+        if chapter == "12_training":
+            lab.get_by_label("Optimiser").select_option(label="Adam")
+        for size, sliders in [("as it opens", {}), ("6 layers of 16", LARGEST)]:
+            for label, value in sliders.items():
+                slide(lab, label, value)
+            press(lab, "Play")
+            lab.get_by_text("Running your").wait_for()
+            time.sleep(2)  # The first steps are taken fewer to a frame.
+            count(lab, f"{chapter}, {size}")
+            press(lab, "Pause")
+
+
+def main(site: Path) -> None:
+    chapters = ["05_xor_mlp", "06_backpropagation", "07_activations", "12_training"]
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        print("On the site")
+        with served(site) as url, browser.new_page(viewport={"width": 1300, "height": 900}) as page:
+            for chapter in chapters:
+                measure(OnTheSite(page, url), chapter)
+        print("In JupyterLab")
+        with jupyterlab.started(browser, Path(scratch, "course")) as page:
+            for chapter in chapters:
+                measure(InJupyterLab(page), chapter)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]))
