@@ -1,22 +1,19 @@
 """What the prose of chapter 5 says of its own results, and that its trainer is sound."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from course_lib.figures.approximation import CURVES
 from course_lib.models import playground
 from tests import harness
+from tests.labs import playing
 
 
 @pytest.fixture(scope="module")
 def names():
     return harness.solved_run("05_xor_mlp").names
-
-
-def accuracy(data, width, activation):
-    X, y = playground.problem(data)
-    net, _ = playground.train(data, width, activation, 2000)
-    return np.mean(np.sign(net.output(net.hidden(X))) == y)
 
 
 def test_two_corners_share_a_point_in_hidden_space(names):
@@ -62,13 +59,14 @@ def test_the_fourth_start_merges_corners_of_different_classes():
 
 
 def test_three_units_enclose_the_ring_and_sixteen_follow_the_spiral():
-    assert accuracy("Circles", 2, "Sigmoid") < 0.95
-    assert accuracy("Circles", 3, "Sigmoid") == accuracy("Spiral", 16, "Sigmoid") == 1
+    accuracy = partial(playing.accuracy, "05_xor_mlp", 2000)
+    assert accuracy() < accuracy(width=2) < 0.95
+    assert accuracy(width=3) == accuracy(data="Spiral", width=16) == 1
 
 
 @pytest.mark.parametrize("data", ["XOR", "Circles", "Spiral"])
-def test_width_does_not_help_without_an_activation(data):
-    assert playground.train(data, 25, "None", 2000)[1].min() > 0.45
+def test_width_and_depth_do_not_help_without_an_activation(data):
+    assert playing.loss("05_xor_mlp", 1000, data=data, width=16, depth=3, activation="None") > 0.45
 
 
 def test_trainer_reports_the_loss_of_the_network_that_it_returns(names):

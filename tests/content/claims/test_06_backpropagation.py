@@ -1,9 +1,12 @@
 """What the prose of chapter 6 says of its own results."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from tests import harness
+from tests.labs import playing
 
 
 @pytest.fixture(scope="module")
@@ -121,3 +124,12 @@ def test_hidden_units_that_start_at_zero_move_but_stay_identical(names):
 def test_undecided_output_learns_over_a_hundred_times_as_fast_as_a_saturated_one(names):
     assert names["sigmoid_slope"](0.999) == pytest.approx(0.001, rel=0.01)
     assert 100 < names["output_term"](0.5, 0) / names["output_term"](0.999, 0) < 200
+
+
+def test_what_the_playgrounds_slips_do():
+    loss = partial(playing.loss, "06_backpropagation")
+    assert loss(300, optimiser="Momentum") < 0.01 < loss(300) < loss(0)
+    assert loss(50, backward="Sign") > loss(0)
+    assert loss(300, backward="Slopes") < loss(300) < loss(0)
+    assert loss(3000, backward="Slopes") > 20 * loss(3000)
+    assert loss(1000, backward="Sum") > 0.1 and loss(1000, backward="Sum", rate=0.01) < 0.01

@@ -1,11 +1,14 @@
 """What the prose of chapter 7 says of its own results."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import sympy as sp
 
 from course_lib.models import nets, training
 from tests import harness
+from tests.labs import playing
 
 
 @pytest.fixture(scope="module")
@@ -122,3 +125,11 @@ def test_identity_layers_draw_a_line_and_relu_layers_bend_it(names):
         for f in (np.asarray, names["relu"])
     )
     assert straight < 1e-9 and bent > 1e-3
+
+
+def test_the_playgrounds_deep_sigmoids_stand_still_and_small_weights_shrink_every_gradient():
+    accuracy = partial(playing.accuracy, "07_activations", 3000)
+    assert accuracy() < 0.6 and accuracy(depth=1) == 1
+    assert playing.accuracy("07_activations", 300, activation="ReLU", weights="He") == 1
+    small = playing.frame(playing.lab_of("07_activations"), activation="ReLU", weights="Small")
+    assert all(1e-6 <= float(norm) <= 1e-5 for norm in small["gradients"])

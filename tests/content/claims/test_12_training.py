@@ -1,11 +1,14 @@
 """What the prose of chapter 12 says of its own results."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from course_lib.figures.training import CURVATURES, DESIGNS, OPTIMISERS, _turn
 from course_lib.models import nets, small_digits
 from tests import harness
+from tests.labs import playing
 
 
 @pytest.fixture(scope="module")
@@ -164,3 +167,16 @@ def test_a_bias_is_lost_in_batch_normalisation_but_not_in_layer_normalisation(na
 
     assert batch(X + b) == pytest.approx(batch(X)) and layer(X + 7) == pytest.approx(layer(X))
     assert layer(X + b) != pytest.approx(layer(X))
+
+
+def test_in_the_playground_adam_tolerates_more_rates_and_can_overfit():
+    def good_rates(optimiser):
+        accuracy = partial(playing.accuracy, "12_training", 1000, optimiser=optimiser)
+        with np.errstate(all="ignore"):
+            return [r for r in (0.001, 0.003, 0.01, 0.03, 0.1, 0.3) if accuracy(rate=r) >= 0.95]
+
+    adam, plain = good_rates("Adam"), good_rates("Plain")
+    assert 0.01 in adam and 0.01 not in plain and len(adam) >= 4 and len(plain) <= 2
+    noisy = playing.trained("12_training", 3000, optimiser="Adam", noise=0.5)
+    assert noisy.net.trainer.vector.size == 177
+    assert noisy.score(*noisy.test)[0] > 3 * noisy.score(*noisy.training)[0]
