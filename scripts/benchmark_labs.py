@@ -2,8 +2,8 @@
 
     PYTHONPATH=. python scripts/benchmark_labs.py build/site
 
-Each lab runs the reference answers, typed in as a learner's. A frame is one that Python has
-computed and the view has drawn. "Held" is the longest that the page could not answer a click.
+Each lab runs the reference answers, typed in as a learner's. A frame is a refresh of the screen
+that shows new numbers. "Held" is the longest that the page could not answer a click.
 """
 
 import shutil
@@ -21,9 +21,13 @@ from tests.site.reader import reference_answers, served
 
 LARGEST = {"Hidden layers": 6, "Units in each": 16}
 COUNT = """async (lab) => {
-    const times = [], held = [0], began = performance.now();
-    const watcher = new MutationObserver(() => times.push(performance.now()));
-    watcher.observe(lab.querySelector(".lab-status"), { childList: true });
+    const status = lab.querySelector(".lab-status"), held = [0], began = performance.now();
+    let frames = 0, shown, request;
+    (function look() {
+        if (status.textContent !== shown) frames++;
+        shown = status.textContent;
+        request = requestAnimationFrame(look);
+    })();
     const target = lab.querySelector('[aria-label="y₁"]');
     for (let tick = 0, last = began; last - began < 4000; tick++) {
         await new Promise((resolve) => setTimeout(resolve, 4));
@@ -32,8 +36,8 @@ COUNT = """async (lab) => {
         const key = tick % 90 < 45 ? "ArrowLeft" : "ArrowRight";
         target?.dispatchEvent(new KeyboardEvent("keydown", { key, cancelable: true }));
     }
-    watcher.disconnect();
-    return [times.length / 4, Math.max(...held)];
+    cancelAnimationFrame(request);
+    return [frames / 4, Math.max(...held)];
 }"""
 
 

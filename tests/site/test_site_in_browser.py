@@ -67,7 +67,7 @@ def test_every_control_changes_its_picture_by_keyboard(site, page, edition):
         fetched.clear()
         page.goto(f"{site.url}{edition}{chapter}.html")
         explorers = page.locator(".explorer").all()
-        assert explorers or "explore" not in source, chapter
+        assert explorers or page.locator("[data-live]").count() or "explore" not in source, chapter
         shown = page.evaluate("[...document.images].map((img) => img.src.split('/').pop())")
         assert {name for name in fetched if name.endswith(".webp")} <= set(shown)
         for explorer in explorers:

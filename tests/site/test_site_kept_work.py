@@ -54,6 +54,13 @@ def open_file(page, content, name):
     return page.locator(".news").inner_text()
 
 
+def bring_back(page, name, text):
+    if not exercise(page, name).locator(".history").is_visible():
+        exercise(page, name).get_by_role("button", name="History").click()
+    version = exercise(page, name).locator(".history li").filter(has_text=text)
+    version.get_by_role("button", name="Bring back").click()
+
+
 def test_work_and_progress_follow_a_reload_another_tab_and_the_other_language(site, page):
     page.goto(f"{site.url}{START}.html")
     other = page.context.new_page()
@@ -83,7 +90,7 @@ def test_work_that_format_2_kept_in_the_browser_opens(site, page, without_python
     assert written(page, "spring_force").endswith("# 我的解答")
     assert written(page, "pairwise_distances").endswith("return A - B")
     expect(page.locator("#outline [data-state=passed]")).to_have_count(1)
-    exercise(page, "resting_position").get_by_role("button", name="Bring back").click()
+    bring_back(page, "resting_position", "# a first thought")
     assert written(page, "resting_position") == "# a first thought"
     assert (
         page.evaluate("({...localStorage})")[key := f"nncourse/{START}/pairwise_distances"]
@@ -117,7 +124,7 @@ def test_a_reset_can_be_taken_back_even_after_a_reload(site, page, without_pytho
     force.get_by_role("button", name="Reset").dblclick()
     assert written(page, "spring_force").endswith("raise NotImplementedError()")
     page.reload()
-    force.get_by_role("button", name="Bring back").click()
+    bring_back(page, "spring_force", "我的")
     assert written(page, "spring_force") == MINE
 
 
@@ -182,7 +189,7 @@ def test_a_notebook_as_people_save_it_loads_and_any_other_file_changes_nothing(
         assert news.startswith(f"Answers loaded from {name}: 1.")
         assert "left out" not in news
         assert written(page, "spring_force") == MINE
-    exercise(page, "spring_force").get_by_role("button", name="Bring back").click()
+    bring_back(page, "spring_force", "# newer")
 
     other, blank = (json.dumps(student_notebook(c)).encode() for c in ("04_perceptron", START))
     assert "chapter 04_perceptron" in open_file(page, other, "other.ipynb")
@@ -191,3 +198,67 @@ def test_a_notebook_as_people_save_it_loads_and_any_other_file_changes_nothing(
         assert "is not a notebook" in open_file(page, content, f"<b>{number}.ipynb")
     assert written(page, "spring_force") == "# newer"
     assert written(page, "resting_position") == "# only on the page"
+
+
+def test_no_run_of_resets_and_opened_notebooks_loses_an_answer(site, page, without_python):
+    page.goto(f"{site.url}{START}.html")
+    files = []
+    for word in ("first", "second"):
+        write(page, "spring_force", f"# {word} file")
+        files.append(downloaded(page))
+    for word in ("first", "second"):
+        write(page, "spring_force", f"# {word} thought")
+        exercise(page, "spring_force").get_by_role("button", name="Reset").click()
+    write(page, "spring_force", "# third thought")
+    for number, content in enumerate(files):
+        open_file(page, content, f"{number}.ipynb")
+    page.reload()
+    for text in ("first thought", "third thought", "second file", "second thought", "first file"):
+        bring_back(page, "spring_force", text)
+        assert written(page, "spring_force") == f"# {text}"
+
+
+def test_failed_checks_do_not_push_a_right_answer_out_of_the_history(site, page):
+    page.goto(f"{site.url}{START}.html")
+    check(page, "spring_force", MINE)
+    for number in range(22):
+        check(page, "spring_force", f"slip {number}")
+    bring_back(page, "spring_force", "我的")
+    assert written(page, "spring_force") == MINE
+    assert exercise(page, "spring_force").locator(".history li").count() == 20
+
+
+def test_the_top_link_gives_their_notebook_once_they_have_begun(site, page, without_python):
+    page.goto(f"{site.url}{START}.html")
+    write(page, "spring_force", MINE)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download my notebook").click()
+    assert MINE in [cell.source for cell in nbformat.read(download.value.path(), 4).cells]
+
+
+def test_a_tick_goes_when_an_answer_that_it_uses_changes(site, page):
+    chapter = "06_backpropagation"
+    answers = reference_answers(chapter)
+    page.goto(f"{site.url}{chapter}.html")
+    for name in ("dense_backward", "backward_pass", "momentum_step"):
+        check(page, name, answers[name])
+    write(page, "dense_backward", answers["dense_backward"].replace("axis=0", "axis=1"))
+    dependent = exercise(page, "backward_pass")
+    assert "✓" not in dependent.inner_text() and "Check this one again" in dependent.inner_text()
+    page.goto(f"{site.url}glossary.html")
+    expect(page.locator("#contents .progress:visible")).to_have_text(f"1/{len(answers)}")
+    page.go_back()
+    bring_back(page, "dense_backward", "axis=0")
+    expect(dependent).to_have_attribute("data-state", "passed")
+
+
+def test_an_opened_notebook_is_checked_with_one_press(site, page):
+    notebook, answers = student_notebook(START), reference_answers(START)
+    for cell in notebook.cells:
+        cell.source = (answers | {"spring_force": FORCE + "return x"}).get(cell.id, cell.source)
+    page.goto(f"{site.url}{START}.html")
+    open_file(page, json.dumps(notebook).encode(), "mine.ipynb")
+    page.get_by_role("button", name="Check all").click()
+    count = len(answers)
+    expect(page.locator(".news")).to_contain_text(f"{count - 1} of {count}", timeout=120_000)
+    expect(exercise(page, "spring_force")).to_have_attribute("data-state", "failing")

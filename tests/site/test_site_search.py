@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from course_tools import layout
@@ -48,8 +50,34 @@ def test_quotes_ask_for_a_phrase_and_printed_markup_stays_text(site, page):
     assert found(page, "gradient vanishing")
     assert found(page, '"vanishing gradient"')
     assert found(page, '"gradient vanishing"') == []
-    assert found(page, "markup") == ["authors.html#authors"]
+    assert found(page, "markup") == ["students.html#hand-in"]
     assert "<b>markup</b>" in page.locator("#results p").inner_text()
+
+
+@ONLY_TINY
+def test_the_guides_for_staff_are_behind_one_link_and_out_of_the_search(site, page):
+    page.goto(f"{site.url}search.html")
+    assert found(page, "authors") == []
+    assert page.locator("#contents a[href='authors.html']").count() == 0
+    page.get_by_role("link", name="For instructors and authors").click()
+    page.locator("article").get_by_role("link", name="Authors", exact=True).click()
+    page.wait_for_url("**/authors.html")
+
+
+@ONLY_WHOLE
+@pytest.mark.parametrize("edition", ["", "zh/"])
+def test_other_spellings_and_questions_find_the_section_that_teaches_it(site, page, edition):
+    headings = {
+        "normalization": "Normalisation|归一化",
+        "batchnorm": "Batch normalisation|批量归一化",
+        "什么是梯度下降": "Walking downhill|往下坡走",
+        "What is dropout?": "Dropout",
+    }
+    page.goto(f"{site.url}{edition}search.html")
+    for query, heading in headings.items():
+        found(page, query)
+        first = page.locator("#results a:not([href^=glossary])").first.inner_text()
+        assert re.fullmatch(heading, first), query
 
 
 @ONLY_WHOLE

@@ -79,9 +79,8 @@ FILES = {
     "solutions/02_depth/zh/chapter.md": "<!-- cell: title 0 -->\n"
     "# 2. 深度\n\n层数一多就有梯度\n消失。\n",
     "docs/students.md": "# Students\n\n## Hand in\n\nSee the [glossary](glossary.md).\n"
-    "Install `git+URL`.\n",
-    "docs/authors.md": "# Authors\n\n[Hand in](students.md#hand-in), [it](../pyproject.toml).\n"
-    "Write `<b>markup</b>`.\n",
+    "Install `git+URL`. Write `<b>markup</b>`.\n",
+    "docs/authors.md": "# Authors\n\n[Hand in](students.md#hand-in), [it](../pyproject.toml).\n",
     "docs/zh/students.md": "# 学生指南\n\n## 提交\n\n见[作者指南](../authors.md#authors)。\n",
 }
 

@@ -1,6 +1,7 @@
 """Run a demo on the reader's answers, for what it prints. This runs in the browser."""
 
 from contextlib import redirect_stderr, redirect_stdout
+from types import ModuleType
 from typing import Any
 
 from course_lib.cells import history
@@ -14,8 +15,12 @@ from course_tools.site.editor import session
 class _NoFigures:
     """Stands in for a chapter's drawings, since the browser has no Matplotlib."""
 
+    def __init__(self, module: ModuleType) -> None:
+        self._module = module
+
     def __getattr__(self, name: str) -> Any:
-        return lambda *arguments, **options: None
+        found = getattr(self._module, name)
+        return (lambda *arguments, **options: None) if callable(found) else found
 
 
 class Demo:
@@ -38,7 +43,7 @@ class Demo:
             namespace, _errors = self.reading.run()
         for name, value in namespace.items():
             if getattr(value, "__package__", None) == "course_lib.figures":
-                namespace[name] = _NoFigures()
+                namespace[name] = _NoFigures(value)
         tell("demonstrating", "")
         printout: Any = session.Printout(lambda text: tell("printed", text), session.MOST_PRINTED)
         try:

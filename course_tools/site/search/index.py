@@ -55,10 +55,19 @@ def _sections(app: Sphinx) -> Iterator[str]:
             }
             names = heading.split(" · ") if page == "glossary" else []
             marks = [("defines", name) for name in names] + [("teaches", term) for term in taught]
+            stressed = {text.strip().lower() for text in (heading, *map(_text, _bold(body)))}
+            marks += [("introduces", term) for term in taught if term.lower() in stressed]
             yield _RECORD.format(
                 filters="".join(_FILTER.format(kind, escape(term)) for kind, term in marks),
                 **{name: _spaced(text) for name, text in fields.items()},
             )
+
+
+def _bold(body: list[nodes.Node]) -> Iterator[nodes.strong]:
+    """A chapter sets a term in bold where it defines it."""
+    for node in body:
+        if not isinstance(node, nodes.section):
+            yield from node.findall(nodes.strong)
 
 
 def _spaced(text: str) -> str:

@@ -67,14 +67,16 @@ function searcher(pagefind, names) {
     return distinct(searches.flat().sort((a, b) => b.score - a.score));
   }
 
-  // A term's entry in the glossary comes first, and then the chapter that teaches it.
+  // A term's entry in the glossary comes first, then the section that defines it, then its chapter.
   async function homeFirst(found, query) {
     const term = synonyms.get(undashed(query.replaceAll('"', "")));
     if (!term) return found;
     const that = async (verb) => (await pagefind.search(null, { filters: { [verb]: term } })).results;
     const chapter = new Set((await that("teaches")).map(({ id }) => id));
     found.sort((a, b) => chapter.has(b.id) - chapter.has(a.id));
-    return distinct([...(await that("defines")), ...found]);
+    // A result of the words, where there is one, has an excerpt that shows them.
+    const homes = [...(await that("defines")), ...(await that("introduces"))];
+    return distinct([...homes.map((home) => found.find(({ id }) => id === home.id) ?? home), ...found]);
   }
 
   return async (typed) => {
