@@ -1,6 +1,6 @@
 """Count the labs' frames in Chromium, on the site and in JupyterLab.
 
-    PYTHONPATH=. python scripts/benchmark_labs.py build/site
+    python -m scripts.benchmark_labs build/site
 
 Each lab runs the reference answers, typed in as a learner's. A frame is a refresh of the screen
 that shows new numbers. "Held" is the longest that the page could not answer a click.

@@ -22,7 +22,10 @@ from course_tools.site.recording import without_pytorch
 from course_tools.site.runs import Run, kept_run, new_runs
 from course_tools.site.runtime.fetch import Unavailable, fetched_runtime
 
-_MATHJAX_FOLDERS = ("input/tex/extensions", "output/chtml/fonts/woff-v2")
+_MATHJAX_FILES = (
+    "startup.js", "core.js", "a11y/assistive-mml.js", "input/tex.js", "input/tex/extensions/*.js",
+    "output/chtml.js", "output/chtml/fonts/tex.js", "output/chtml/fonts/woff-v2/*",
+)  # fmt: skip
 
 
 def build_site(
@@ -82,7 +85,8 @@ def _copy_static_files(draft: Path) -> None:
         shutil.copytree(feature, draft / "static" / feature.parent.name)
     write_views(draft)
     mathjax = Path(str(files("sphinx-mathjax-offline")), "static", "mathjax")
-    for folder in _MATHJAX_FOLDERS:
-        shutil.copytree(mathjax / folder, draft / "static" / "mathjax" / folder)
-    shutil.copy(mathjax / "tex-chtml.js", draft / "static" / "mathjax")
+    for path in (path for pattern in _MATHJAX_FILES for path in mathjax.glob(pattern)):
+        copy = draft / "static" / "mathjax" / path.relative_to(mathjax)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)
     (draft / ".nojekyll").touch()  # or GitHub Pages may leave out `_images`

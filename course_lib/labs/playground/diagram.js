@@ -6,22 +6,26 @@ export class Diagram {
   #canvas = make("canvas", { "aria-hidden": true });
   #gradients = make("div", { class: "gradients lab-caption" });
   #maps = make("canvas");
+  #size = {};
   #frame;
 
   constructor(hasGradients) {
     this.#gradients.hidden = !hasGradients;
     this.root = make("div", { class: "lab-diagram" }, make("div", {}, this.#canvas), this.#gradients);
-    new ResizeObserver(() => this.#frame && this.draw(this.#frame)).observe(this.#canvas);
+    new ResizeObserver(([{ contentRect }]) => {
+      const { width, height } = (this.#size = contentRect);
+      Object.assign(this.#canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+      if (this.#frame) this.draw(this.#frame);
+    }).observe(this.#canvas);
   }
 
   draw(frame) {
     this.#frame = frame;
-    const canvas = this.#canvas;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const { width, height } = this.#size;
     if (!width) return;
-    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    const pen = canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const pen = this.#canvas.getContext("2d");
+    pen.setTransform(this.#canvas.width / width, 0, 0, this.#canvas.height / height, 0, 0);
+    pen.clearRect(0, 0, width, height);
 
     const layers = [...frame.units, frame.output].map(unpacked);
     const sides = layers.map((bytes, k) => (k < frame.units.length ? frame.unit_side : Math.sqrt(bytes.length)));

@@ -16,7 +16,7 @@ from course_lib.models.playground import problem
 
 REACH, SIDE = 3.4, 41  # The plane runs from -REACH to REACH, and is sampled SIDE times each way.
 GRID = plane.grid(-REACH, REACH, SIDE)
-SECONDS_OF_TRAINING = 0.006  # in one frame
+SECONDS_OF_TRAINING = 0.004  # in one frame
 MOST_STEPS = 20  # in one frame
 
 
@@ -115,8 +115,9 @@ class Playground(Lab):
                 )
             )
         seen = net.forward(GRID)
+        gap = 4 if self.settings["depth"] * self.settings["width"] > 48 else 2  # tiny squares
+        maps = [A.reshape(SIDE, SIDE, -1)[::gap, ::gap].transpose(2, 0, 1) for A in seen.As]
         # A sigmoid's middle is a half, and the other units have no bound or a middle of 0.
-        maps = [A.reshape(SIDE, SIDE, -1)[::2, ::2].transpose(2, 0, 1) for A in seen.As]
         scale, shift = (2, -1) if self.settings["activation"] == "Sigmoid" else (0.7, 0)
         frame = {
             "run": self.runs,

@@ -1,5 +1,7 @@
 // MathJax's configuration.
 window.MathJax = {
+  // No menu: it is a third of MathJax's size, and fetches speech rules from another host.
+  loader: { load: ["input/tex", "output/chtml", "a11y/assistive-mml"] },
   tex: {
     // Without `noundefined`, a mistyped command is an error that the site's test can see.
     packages: { "[-]": ["noundefined"] },
@@ -7,8 +9,6 @@ window.MathJax = {
     autoload: { html: [] },
     require: { allow: { html: false } },
   },
-  // The menu offers speech rules that are fetched from another host.
-  options: { enableMenu: false },
   chtml: { matchFontHeight: false, scale: 1.04 },
   startup: {
     elements: [".math"],
