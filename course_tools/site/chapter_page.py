@@ -34,10 +34,10 @@ def chapter_page(
             blocks.append(relinked(site_wording(cell.source), layout.NOTEBOOKS, edition.lang))
         elif role(cell) == "answer":
             blocks += _exercise(cell, student, edition, answers.get(cell.id), repository)
-        elif role(cell) == "demo":
-            blocks += _demo(cell, outputs, edition)
-        elif role(cell) != "test" and cell.id != "progress":
+        elif role(cell) == "given":
             blocks += [_given(cell, edition), *(_output(each, edition) for each in outputs)]
+        elif role(cell) == "demo" and cell.id != "progress":
+            blocks += _demo(cell, outputs, edition)
     return "\n\n".join(blocks) + "\n"
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from course_tools import layout
 from course_tools.authoring.chapters import is_demo, written_notebook
 from course_tools.site.folder import SiteFolder
-from course_tools.site.runs import Run, code_cells, new_runs
+from course_tools.site.runs import Run, new_runs
 from course_tools.submission.needs import lacks_pytorch
 
 
@@ -44,4 +44,5 @@ def _folder(chapter: str) -> Path:
 
 
 def _key(chapter: str) -> str:
-    return hashlib.sha256(json.dumps(code_cells(chapter)).encode()).hexdigest()
+    code = [(c.id, c.source) for c in written_notebook(chapter).cells if c.cell_type == "code"]
+    return hashlib.sha256(json.dumps(code).encode()).hexdigest()

@@ -35,7 +35,7 @@ def kept_run(chapter: str, site: SiteFolder) -> Run | None:
     """The last run of this chapter, if running it again would give the same."""
     try:
         run = Run(**json.loads(site.run_file(chapter).read_text(encoding="utf-8")))
-        is_current = run.key == _key(code_cells(chapter), run.imports, _library())
+        is_current = run.key == _key(_code_cells(chapter), run.imports, _library())
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         return None
     return run if is_current and all((site.pictures / p).exists() for p in run.pictures) else None
@@ -46,7 +46,7 @@ def new_runs(chapters: Sequence[str], site: SiteFolder) -> Iterator[tuple[str, R
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         # Late chapters take longest, so starting with them keeps every core busy to the end.
-        jobs = {pool.submit(_run, c, code_cells(c), site): c for c in reversed(chapters)}
+        jobs = {pool.submit(_run, c, _code_cells(c), site): c for c in reversed(chapters)}
         for job in as_completed(jobs):
             yield jobs[job], job.result()
     finally:
@@ -76,7 +76,7 @@ def _run(chapter: str, cells: list[dict[str, Any]], site: SiteFolder) -> Run:
     return run
 
 
-def code_cells(chapter: str) -> list[dict[str, Any]]:
+def _code_cells(chapter: str) -> list[dict[str, Any]]:
     cells = []
     for cell in source_notebook(chapter).cells:
         if cell.cell_type == "code" and cell.id != "progress":

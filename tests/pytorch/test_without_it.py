@@ -11,9 +11,10 @@ from course_tools import layout
 from course_tools.authoring import records
 from course_tools.authoring.chapters import student_notebook
 from course_tools.cli import app
+from course_tools.site import recording
 from course_tools.site.chapter_page import chapter_page
 from course_tools.site.edition import Edition
-from course_tools.site.runs import without_pytorch
+from course_tools.site.folder import SiteFolder
 from course_tools.submission.cells import role
 from course_tools.workspace.self_check import check_notebook
 
@@ -59,11 +60,20 @@ def test_check_gives_no_score():
     assert "需要 PyTorch" in checked.problem and not checked.exercises
 
 
-def test_page_has_the_code_and_says_why_it_has_no_editors_or_figures():
-    notebook = student_notebook(CHAPTER)
+def test_page_has_its_recorded_figures_until_the_chapters_code_changes(tmp_path, monkeypatch):
+    site, notebook = SiteFolder(tmp_path), student_notebook(CHAPTER)
     roles = [role(cell) for cell in notebook.cells if cell.id != "progress"]
-    page = chapter_page(notebook, without_pytorch(CHAPTER), Edition("en"), None)
-    assert page.count("built without PyTorch") == roles.count("demo")
+    run = recording.without_pytorch(CHAPTER, site)
+    assert run.pictures, "Run python scripts/record_chapter.py 14"
+    assert all((site.pictures / name).exists() for name in run.pictures)
+    page = chapter_page(notebook, run, Edition("en"), None, "")
+    assert "<img" in page and "built without PyTorch" not in page
     assert page.count("needs PyTorch, which does not run in a browser") == roles.count("answer")
     assert "def train_epoch(" in page and "data-exercise" not in page
-    assert without_pytorch("09_autograd") is None
+    assert recording.without_pytorch("09_autograd", site) is None
+
+    edited = copy.deepcopy(recording.written_notebook(CHAPTER))
+    edited.cells[1].source += "\nimport os"
+    monkeypatch.setattr(recording, "written_notebook", lambda chapter: edited)
+    page = chapter_page(notebook, recording.without_pytorch(CHAPTER, site), Edition("en"), None, "")
+    assert page.count("built without PyTorch") == roles.count("demo")

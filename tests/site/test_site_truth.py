@@ -11,10 +11,8 @@ from course_lib.checks.judging import exercises
 from course_lib.i18n import LANGUAGES
 from course_tools import layout
 from course_tools.authoring.chapters import student_notebook
-from course_tools.site import recording
 from course_tools.site.builder import build_site
 from course_tools.site.chapter_page import site_wording
-from course_tools.site.folder import SiteFolder
 from course_tools.submission.cells import role
 from tests.site.reader import (
     FORCE,
@@ -46,19 +44,6 @@ def test_the_prose_and_hints_of_a_chapter_with_editors_fit_the_site(lang):
         texts += [h for c in cells if role(c) == "answer" for h in exercises.named(c.id).hints]
         text = " ".join(" ".join(texts).split())
         assert not OF_NOTEBOOKS.search(text) and "<!--" not in text, chapter
-
-
-def test_without_pytorch_a_chapter_has_its_recorded_run_until_its_code_changes(
-    tmp_path, monkeypatch
-):
-    monkeypatch.setattr(recording, "lacks_pytorch", lambda notebook: True)
-    site = SiteFolder(tmp_path)
-    run = recording.without_pytorch("14_pytorch", site)
-    assert run.pictures, "Run python scripts/record_chapter.py 14"
-    assert all((site.pictures / name).exists() for name in run.pictures)
-    monkeypatch.setattr(recording, "code_cells", lambda chapter: [])
-    notes = recording.without_pytorch("14_pytorch", site).outputs.values()
-    assert {output["kind"] for outputs in notes for output in outputs} == {"not-run"}
 
 
 @ONLY_WHOLE

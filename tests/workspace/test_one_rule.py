@@ -1,6 +1,5 @@
 """After any edits and runs, a check, `progress()`, the site and the grader give one verdict."""
 
-import json
 import random
 import re
 import sys
@@ -103,8 +102,8 @@ class Editor:
     def on_the_site(self, name):
         code = [c for c in self.notebook.cells if role(c) in ("given", "answer") and c.id != name]
         cells = [{"name": c.id, "source": c.source} for c in [*code, self.cell(name)]]
-        job = json.dumps({"lang": "en", "cells": cells, "exercise": name})
-        return json.loads(Attempt(job).result(lambda *event: None))["kind"]
+        job = {"cells": cells, "exercise": name}
+        return Attempt(job).result(lambda *event: None)["kind"]
 
     def graded(self):
         self.save()
@@ -156,13 +155,13 @@ def test_a_renamed_helper_fails_alike(editor):
     assert " ".join(editor.graded()["spring_force"].message.split()) in shown
 
 
-@pytest.mark.parametrize(("own", "added", "place"), [(0, 1, "in the"), (1, 0, "outside the")])
+@pytest.mark.parametrize(("own", "added", "place"), [(0, 1, "in"), (1, 0, "outside")])
 def test_two_definitions_get_one_verdict_that_says_so(editor, own, added, place):
     editor.write("spring_force", ANSWERS["spring_force"][own])
     editor.add(ANSWERS["spring_force"][added])
     progress = editor.run(editor.cell("progress"))[1]
     for shown in (editor.check("spring_force"), progress, editor.graded()["spring_force"].message):
-        assert re.match(f"✓ .*two definitions.* {place} answer cell", " ".join(shown.split()))
+        assert re.match(f"✓ .*two definitions.* {place} its own exercise", " ".join(shown.split()))
 
 
 def test_a_cell_that_was_emptied_counts_as_soon_as_it_is_saved(editor):

@@ -55,6 +55,7 @@ def test_tasks_keep_every_name_and_shape(chapter):
 def test_chinese_markdown_renders_cleanly(chapter):
     for cell_id, _, chinese in prose(chapter):
         assert CHINESE.search(chinese), cell_id
+        chinese = re.sub("<!-- (notebook|site)|-->", "", chinese)  # to check both wordings
         page = MarkdownIt().enable("table").render(MATHEMATICS.sub("x", CODE.sub("x", chinese)))
         assert "*" not in page, f"{cell_id}: emphasis that does not close"
         assert not re.search(r"[^\x00-\x7f]\n[^\x00-\x7f]", page), f"{cell_id}: a wrapped line"
