@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FOLDER = Path(__file__).parent
+SLOW_SECONDS = 0.25  # for one frame
 Settings = dict[str, Any]
 Frame = dict[str, Any]
 
@@ -63,7 +65,14 @@ class Lab(ABC):
         return _json(layout | {"frame": self._frame(layout["settings"], "show")}, translate)
 
     def reply(self, request: dict[str, Any]) -> str:
-        return _json(self._frame(request["settings"], request["action"]), str)
+        began = time.process_time()
+        frame = self._frame(request["settings"], request["action"])
+        if self.passing and "whose" in frame and time.process_time() - began > SLOW_SECONDS:
+            frame["whose"] = Text(
+                "{whose} If it crawls, replace any loops over entries with array operations.",
+                whose=frame["whose"],
+            )
+        return _json(frame, str)
 
     def _frame(self, settings: Settings, action: str) -> Frame:
         try:

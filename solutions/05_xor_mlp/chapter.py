@@ -275,7 +275,7 @@ def count_parameters_test(case):
 # ### Explore: a representation being learned
 #
 # You cannot train a hidden layer yet, so we borrow a trainer from `course_lib.models`. It runs a
-# form of gradient descent on the squared loss, with labels of ±1, and your forward pass draws the
+# form of gradient descent on the squared loss, with labels of ±1, and `mlp_forward` draws the
 # left panel. Orange is a positive output, blue a negative one, and the black boundary is zero. The
 # grey grid on the right is the same grid as on the left, seen in hidden space.
 #
@@ -511,7 +511,7 @@ def relu_interpolant_test(case):
 # %% [markdown] id="explore_width_text"
 # ### Explore: width against error
 #
-# Your network joins evenly spaced dots on the interval from 0 to 1. On the right is its largest
+# The network joins evenly spaced dots on the interval from 0 to 1. On the right is its largest
 # error anywhere in that interval.
 #
 # 1. On the wave, double the width from 16 to 32, and again to 64. By what factor does the error fall?

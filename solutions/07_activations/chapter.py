@@ -785,8 +785,9 @@ def train_deep_networks():
 #
 # ### Explore: the playground, six layers deep
 #
-# The playground now runs your activations, their slopes and your `he_init`. Under each layer is the
-# norm of its weights' gradient, so you can read a network's prospects before it takes a step.
+# Here the playground runs your activations, their slopes and your `he_init`, once they pass. Under
+# each layer is the norm of its weights' gradient, so you can read a network's prospects before it
+# takes a step.
 #
 # 1. Read the norms from right to left, and then play. Take away layers until the network learns.
 # 2. Back at six layers, try each activation with each kind of starting weights. From the norms

@@ -301,10 +301,10 @@ def explore_optimisers():
 # ### Explore: your optimisers in the playground
 #
 # The ravine had two parameters. This network has 177, and your `rmsprop_step` and `adam_step` can move
-# them. Press *Reset* before each run, so that all begin at the same place.
+# them, once they pass. Press *Reset* before each run, so that all begin at the same place.
 #
-# 1. Give gradient descent 1,000 steps on the spiral. Then give Adam the same, at the same rate.
-# 2. For each of the two, find the rates at which 1,000 steps get 95% of the points right.
+# 1. Give gradient descent about 1,000 steps on the spiral. Then give Adam the same, at the same rate.
+# 2. For each of the two, find the rates at which that many steps get 95% of the points right.
 # 3. Raise the noise to 0.5, and let Adam run on. What do the two losses do? Show the test points,
 #    and see where the boundary goes wrong. The second half of this chapter is about that.
 

@@ -938,7 +938,7 @@ def racer(name: str) -> transformer.Transformer | transformer.Elman:
 
 @cache
 def trained(name: str, lr: float, steps: int = 300, seed: int = 0) -> list[dict[str, Array]]:
-    """The parameters after every 25th step. A run is kept, so later cells need not repeat it."""
+    """The parameters after every 25th step. A run is kept, so later demos need not repeat it."""
     rng = np.random.default_rng(seed)
     batches = [next_token_pairs(transformer.recall_texts(16, rng)) for _ in range(steps)]
     run = transformer.adam(racer(name), batches, lr, rng)

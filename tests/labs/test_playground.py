@@ -62,7 +62,7 @@ def test_a_failing_answer_runs_only_when_it_is_asked_for():
     assert "stands in for backward_pass" in frame(lab)["whose"]
     shown = frame(lab, "step", backward="Mine")
     assert "does not pass" in shown["whose"]
-    assert shown["comparison"] == [f"Layer {k}: 0° off, 2 times as long" for k in (1, 2)]
+    assert shown["comparison"] == [f"Layer {k}: 0° off, length × 2" for k in (1, 2)]
 
 
 def spoils(layers, activations, Y):
@@ -143,6 +143,13 @@ def test_a_new_rate_or_a_drawn_point_keeps_the_run_and_a_new_width_starts_anothe
     assert frame(lab, "reset")["losses"] == first["losses"]
     frame(lab, "step")
     assert frame(lab, width=2)["step"] == 0
+
+
+def test_a_newly_passing_he_init_starts_the_run_afresh():
+    lab = lab_of(DEPTH)
+    frame(lab, "step", weights="He")
+    give(lab, {"he_init": lambda d, q, rng: np.full((d, q), 0.25)})
+    assert frame(lab, weights="He")["step"] == 0 and (lab.net.layers[0][0] == 0.25).all()
 
 
 def test_it_learns_from_drawn_points_alone():

@@ -1,5 +1,6 @@
 """Where PyTorch is missing, a notebook, the build, `check` and the site say so and go on."""
 
+import copy
 import json
 import subprocess
 import sys

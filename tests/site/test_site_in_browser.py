@@ -20,7 +20,7 @@ LOAD_EVERYTHING = """async () => {
 }"""
 PROSE = """() => {
     const body = document.body.cloneNode(true);
-    body.querySelectorAll("pre, code, mjx-container").forEach((node) => node.remove());
+    body.querySelectorAll("pre, code, script, mjx-container").forEach((node) => node.remove());
     return body.textContent;
 }"""
 FITS = "() => document.documentElement.scrollWidth <= document.documentElement.clientWidth"

@@ -244,6 +244,7 @@ def test_a_tick_goes_when_an_answer_that_it_uses_changes(site, page):
         check(page, name, answers[name])
     write(page, "dense_backward", answers["dense_backward"].replace("axis=0", "axis=1"))
     dependent = exercise(page, "backward_pass")
+    assert "✓" not in exercise(page, "dense_backward").inner_text()
     assert "✓" not in dependent.inner_text() and "Check this one again" in dependent.inner_text()
     page.goto(f"{site.url}glossary.html")
     expect(page.locator("#contents .progress:visible")).to_have_text(f"1/{len(answers)}")

@@ -48,9 +48,10 @@ def test_the_playground_trains_on_the_learners_code_and_their_points(place):
     exec(lab.get_by_role("textbox").input_value(), names)
     assert list(names["trained_network"]([[0.8, 0], [2.3, 0]]) > 0) == [True, False]
 
-    lab.get_by_label("Data").select_option(label="Only what you draw")
+    lab.get_by_label("Data").select_option(label="Your points")
     expect(status(lab)).to_contain_text("no points yet")
     plane = lab.get_by_role("application")
+    press(lab, "Orange")
     plane.click(position={"x": 30, "y": 30})
     press(lab, "Blue")
     for key in ("ArrowRight", "ArrowDown", "Enter"):
@@ -95,8 +96,12 @@ def test_backpropagation_by_hand_and_a_wrong_backward_pass(place):
     place.answer("backward_pass", answers["backward_pass"].replace(" / len(Y)", ""))
     lab = place.lab("playground")
     lab.get_by_label("Backward pass").select_option(label="Yours, right or wrong")
-    expect(lab).to_contain_text("Layer 1: 0° off, 160 times as long")
+    expect(lab).to_contain_text("Layer 1: 0° off, length × 160")
     expect(lab).to_contain_text("your backward_pass, which does not pass")
+    place.answer("backward_pass", answers["backward_pass"].replace("(dW, db))", "(dW.T, db))"))
+    lab = place.lab("playground")
+    expect(lab.get_by_role("alert")).to_contain_text("Nothing can train")
+    expect(lab.get_by_text("Layer 1:")).to_be_hidden()
 
 
 @pytest.mark.parametrize("place", ["in JupyterLab"], indirect=True)

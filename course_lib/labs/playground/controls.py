@@ -28,7 +28,7 @@ MOST_DRAWN = 400
 _CHOICES: dict[str, tuple[Text, dict[str, Any]]] = {
     "data": (Text("Data"), {
         "Circles": Text("Circles"), "XOR": Text("XOR"), "Spiral": Text("Spiral"),
-        "Drawn": Text("Only what you draw"),
+        "Drawn": Text("Your points"),
     }),
     "activation": (Text("Activation"), {
         "Sigmoid": "Sigmoid", "tanh": "tanh", "ReLU": "ReLU", "Leaky ReLU": Text("Leaky ReLU"),

@@ -17,6 +17,7 @@ export class Curves {
   }
 
   draw({ run, step, losses }) {
+    this.root.querySelector(".key.test").hidden = losses.length < 2;
     if (run !== this.#run) this.#history = [];
     this.#run = run;
     let history = this.#history.filter((point) => point.step < step);

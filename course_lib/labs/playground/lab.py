@@ -71,6 +71,8 @@ class Playground(Lab):
 
     def _follow(self, settings: Settings, is_reset: bool) -> None:
         answers, was = self._answers(settings), self.settings
+        # Otherwise the lab would name an he_init that never made these weights.
+        is_reset |= bool(was) and ("he_init" in answers) != ("he_init" in self.net.answers)
         if is_reset or any(settings[name] != was.get(name) for name in controls.FRESH_START):
             self.net, self.rng = Network(settings, answers), np.random.default_rng(0)
             self.step, self.runs = 0, self.runs + 1
@@ -91,7 +93,8 @@ class Playground(Lab):
     def train(self, steps: int, seconds: float = np.inf) -> None:
         (X, labels), deadline = self.training, time.perf_counter() + seconds
         Y, batch = self.net.targets(labels), self.settings["batch"]
-        for _ in range(steps):
+        goal = self.step + steps
+        while self.step < goal:
             rows = self.rng.permutation(len(X))[:batch]
             self.net.step(X[rows], Y[rows])
             self.step += 1
@@ -144,7 +147,8 @@ class Playground(Lab):
         if "backward_pass" in self.net.answers.keys() - self.passing.keys():
             return Text("Running your backward_pass, which does not pass its check.")
         if self.settings["backward"] not in ("Right", "Mine"):
-            return Text("Running the course’s backward pass, with a slip put in.")
+            slip = Text("Running the course’s backward pass, with a slip put in.")
+            return Text("{slip} {rest}", slip=slip, rest=self.whose_code(at_work))
         return self.whose_code(at_work)
 
 

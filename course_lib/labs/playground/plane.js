@@ -43,7 +43,7 @@ export class Plane {
       return [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
     };
     this.root.addEventListener("pointerdown", (event) => {
-      if (!this.root.dataset.pen || event.button !== 0) return;
+      if (event.button !== 0 || (event.pointerType === "touch" && !this.root.dataset.pen)) return;
       this.root.setPointerCapture(event.pointerId);
       onDraw((last = place(event)), true);
     });

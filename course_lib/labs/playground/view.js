@@ -79,7 +79,7 @@ function labelled({ name, label, values, texts }, start, change) {
 }
 
 // Each data set keeps the strokes that were drawn on it.
-function drawingTools(shell, { words, reach, most_drawn: most, settings }) {
+function drawingTools(shell, { words, reach, most_drawn: most }) {
   const strokesOn = {};
   const strokes = (data = shell.settings.data) => (strokesOn[data] ??= []);
   const sendPoints = () => {
@@ -103,13 +103,12 @@ function drawingTools(shell, { words, reach, most_drawn: most, settings }) {
     plane.root.dataset.pen = colour;
     for (const pen of pens) pen.setAttribute("aria-pressed", pen.className === colour);
   }
-  takePen(settings.data === "Drawn" ? "orange" : "");
+  takePen("");
   const undo = button(words.undo, () => strokes().pop() && sendPoints(), { "aria-disabled": true });
   const showTests = () => tests.setAttribute("aria-pressed", plane.root.classList.toggle("with-tests"));
   const tests = button(words.tests, showTests, { "aria-pressed": false });
 
   function turnTo(data) {
-    if (data === "Drawn" && !plane.root.dataset.pen) takePen("orange");
     undo.setAttribute("aria-disabled", strokes(data).length === 0);
     return { drawn: strokes(data).flat() };
   }

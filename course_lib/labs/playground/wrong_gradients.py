@@ -31,6 +31,13 @@ def guarded(backward: Callable[..., Any]) -> Callable[..., Layers]:
             raise Unusable(
                 Text("Your backward_pass did not return. Look for an endless loop.")
             ) from None
+        except Exception as error:
+            raise Unusable(
+                Text(
+                    "Your backward_pass stops with {error}. Its check says more.",
+                    error=type(error).__name__,
+                )
+            ) from None
         shapes = [(W.shape, b.shape) for W, b in layers]
         try:
             grads = [(np.asarray(dW, float), np.asarray(db, float)) for dW, db in result]
@@ -59,7 +66,7 @@ def comparison(used: Layers, right: Layers) -> list[Text]:
         else:
             angle = np.degrees(np.arccos(np.clip(got @ true / (size * true_size), -1, 1)))
             found.append(Text(
-                "Layer {k}: {angle:.0f}° off, {ratio:.3g} times as long",
+                "Layer {k}: {angle:.0f}° off, length × {ratio:.3g}",
                 k=k, angle=angle, ratio=size / true_size,
             ))  # fmt: skip
     return found

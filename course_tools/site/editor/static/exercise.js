@@ -118,7 +118,7 @@ export class Exercise {
     this.scratch.box.text = scratch;
     this.root.dataset.state = this.state;
     const isOutdated = work.isOutdated(page.name, this.record);
-    if (isOutdated && output.verdict.dataset.kind === "passed") output.clear();
+    if (this.state !== "passed" && output.verdict.dataset.kind === "passed") output.clear();
     this.part(".outdated").hidden = !isOutdated;
     this.part(".unsaved").hidden = !work.isUnsaved(page.name, this.name);
     this.part(".hint").setAttribute("aria-disabled", hints >= this.help.hints.length);
