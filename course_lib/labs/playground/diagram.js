@@ -13,7 +13,7 @@ export class Diagram {
     this.#gradients.hidden = !hasGradients;
     this.root = make("div", { class: "lab-diagram" }, make("div", {}, this.#canvas), this.#gradients);
     new ResizeObserver(([{ contentRect }]) => {
-      const { width, height } = (this.#size = contentRect);
+      const { width, height } = (this.#size = { width: Math.round(contentRect.width), height: Math.round(contentRect.height) });
       Object.assign(this.#canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
       if (this.#frame) this.draw(this.#frame);
     }).observe(this.#canvas);
@@ -24,7 +24,7 @@ export class Diagram {
     const { width, height } = this.#size;
     if (!width) return;
     const pen = this.#canvas.getContext("2d");
-    pen.setTransform(this.#canvas.width / width, 0, 0, this.#canvas.height / height, 0, 0);
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, width, height);
 
     const layers = [...frame.units, frame.output].map(unpacked);

@@ -3,6 +3,7 @@
 import json
 
 import course_lib
+from course_lib.cells import history
 from course_tools.site.editor.demo import Demo
 from course_tools.site.editor.session import Attempt, Tell
 from course_tools.site.labs.session import Frame
@@ -14,6 +15,7 @@ _KINDS: dict[str, type[Job]] = {"attempt": Attempt, "demo": Demo, "frame": Frame
 def prepared(text: str) -> Job:
     job = json.loads(text)
     course_lib.use_language(job["lang"])
+    history.submit(None)  # or a check that is typed by hand would read an earlier job's cells
     return _KINDS[job.get("kind", "attempt")](job)
 
 
