@@ -26,6 +26,7 @@ class Playground(Lab):
         "Two classes of points in a plane, and the boundary of a network that is not yet trained."
     )
     defaults = controls.DEFAULTS
+    net: Network
     settings: Settings = {}
     runs = 0
 
