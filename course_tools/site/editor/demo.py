@@ -6,7 +6,6 @@ from typing import Any
 
 from course_lib.cells import history
 from course_lib.cells.running import run_cell
-from course_lib.cells.statements import parsed
 from course_lib.checks.judging.running import quietly
 from course_lib.checks.notebook import current_verdict
 from course_tools.site.editor import session
@@ -26,8 +25,7 @@ class _NoFigures:
 class Demo:
     def __init__(self, job: dict[str, Any]) -> None:
         self.source, self.needs, self.cells = job["source"], job["needs"], session.cells_of(job)
-        used = set().union(*(each.uses for each in parsed(self.source).statements))
-        self.reading = self.cells.readings(used | set(self.needs))[0]
+        self.reading = self.cells.readings(session.names_used(self.source) | set(self.needs))[0]
 
     def needs_sympy(self) -> bool:
         has_derivation = any(map(session.is_derivation, self.needs))

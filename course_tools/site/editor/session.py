@@ -42,6 +42,10 @@ def cells_of(job: dict[str, Any]) -> Cells:
     return Cells([Cell(cell["name"], cell["source"]) for cell in job["cells"]])
 
 
+def names_used(source: str) -> set[str]:
+    return {name for statement in parsed(source).statements for name in statement.uses}
+
+
 def imports_sympy(statements: Iterable[Statement]) -> bool:
     return any("'sympy" in each.text for each in statements)
 
@@ -56,7 +60,7 @@ class Attempt:
 
     def __init__(self, job: dict[str, Any]) -> None:
         *others, self.cell = (Cell(cell["name"], cell["source"]) for cell in job["cells"])
-        used = set().union(*(each.uses for each in self.cell.statements))
+        used = names_used(self.cell.source)
         self.from_others = Cells(others).readings(used - parsed(self.cell.source).names)[0]
         self.cells = Cells([*others, self.cell])
         self.exercise = exercises.find(job.get("exercise") or "")
