@@ -6,6 +6,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from course_lib.i18n import translator
 
+HTML_TAGS = {"en": "en", "zh": "zh-Hans"}
+
 
 @cache
 def templates(package: str, lang: str = "en") -> Environment:

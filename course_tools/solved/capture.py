@@ -10,6 +10,7 @@ import itertools
 import json
 import sys
 import traceback
+import warnings
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,9 @@ from course_lib.figures import explorer, plots
 
 FIGURE_DPI = 168
 FRAME_DPI = 132
-WEBP = {"quality": 85, "method": 2}  # higher methods are slower and save little
+# A figure is exact, since it is projected and made a PNG. An explorer has up to 60 frames.
+FIGURE_WEBP = {"lossless": True, "quality": 30, "method": 2}
+FRAME_WEBP = {"quality": 85, "method": 2}  # higher methods are slower and save little
 
 
 class Capture:
@@ -40,12 +43,16 @@ class Capture:
         self._outputs = []
         with redirect_stdout(self._printed):
             run_cell(source, namespace, name)
+        if pyplot := sys.modules.get("matplotlib.pyplot"):  # An instructor's demo may use it.
+            for number in pyplot.get_fignums():
+                self.add_figure(pyplot.figure(number), "")
+            pyplot.close("all")
         self._end_text()
         return self._outputs
 
     def add_figure(self, fig: Figure, alt: str) -> None:
         self._end_text()
-        picture = self._save(fig, FIGURE_DPI, bbox_inches="tight")
+        picture = self._save(fig, FIGURE_DPI, FIGURE_WEBP, bbox_inches="tight")
         self._outputs.append({"kind": "figure", "alt": alt, **picture})
 
     def add_explorer(self, shown: explorer.Explorer) -> None:
@@ -56,13 +63,14 @@ class Capture:
         with redirect_stdout(io.StringIO()):  # a live explorer's progress
             for setting in settings:
                 values = {name: grids[name][i] for name, i in zip(grids, setting)}
-                frames[setting] = self._save(shown.draw(**values), FRAME_DPI)
+                frames[setting] = self._save(shown.draw(**values), FRAME_DPI, FRAME_WEBP)
         controls: list[dict[str, Any]] = []
         for axis, (name, control) in enumerate(shown.controls.items()):
             if all(frames[s] == frames[(*s[:axis], 0, *s[axis + 1 :])] for s in settings):
                 raise ValueError(f"The control {control.label!r} never changes the picture.")
             controls.append(
                 {
+                    "name": name,
                     "label": control.label,
                     "values": [explorer.value_label(value, str) for value in grids[name]],
                     "start": grids[name].index(control.start),
@@ -82,7 +90,7 @@ class Capture:
     def add_lab(self, lab: labs.Lab, _namespace: object) -> None:
         self._end_text()
         made_of = {"name": lab.name, "yours": lab.yours, "start": lab.start}
-        still = {"alt": lab.alt.template, **self._save(lab.still(), FRAME_DPI)}
+        still = {"alt": lab.alt.template, **self._save(lab.still(), FIGURE_DPI, FIGURE_WEBP)}
         self._outputs.append({"kind": "lab", "lab": made_of, **still})
 
     def _end_text(self) -> None:
@@ -94,10 +102,10 @@ class Capture:
         if text.strip():
             self._outputs.append({"kind": "text", "text": text.strip("\n")})
 
-    def _save(self, fig: Figure, dpi: int, **options: Any) -> dict[str, Any]:
+    def _save(self, fig: Figure, dpi: int, webp: Any, **options: Any) -> dict[str, Any]:
         """Save a picture under its digest, so that equal frames share one file."""
         buffer = io.BytesIO()
-        fig.savefig(buffer, format="webp", dpi=dpi, pil_kwargs=dict(WEBP), **options)
+        fig.savefig(buffer, format="webp", dpi=dpi, pil_kwargs=dict(webp), **options)
         name = f"{hashlib.sha256(buffer.getvalue()).hexdigest()[:16]}.webp"
         (self.pictures / name).write_bytes(buffer.getvalue())
         self.saved.add(name)
@@ -120,6 +128,7 @@ def main() -> None:
     capture = Capture(Path(job["pictures"]))
     plots.presenter, explorer.presenter = capture.add_figure, capture.add_explorer
     labs.presenter = capture.add_lab
+    warnings.filterwarnings("error", "Glyph .* missing from")  # or it would be drawn as a box
     namespace: dict[str, Any] = {"__name__": "__main__"}
     outputs = {}
     for cell in job["cells"]:

@@ -1,0 +1,1 @@
+"""From `lecture.md` to a deck of slides and a lab sheet."""

@@ -1,0 +1,1 @@
+"""What a solved chapter prints and draws, for the site and the lectures."""
