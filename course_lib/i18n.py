@@ -19,6 +19,10 @@ def use_language(lang: str) -> None:
     _language = lang
 
 
+def language() -> str:
+    return _language
+
+
 @cache
 def translator(lang: str) -> Callable[[str], str]:
     catalogue = gettext.translation("course", LOCALES, [lang], fallback=True)

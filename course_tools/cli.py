@@ -15,6 +15,7 @@ from course_tools.commands.export import export
 from course_tools.commands.grade import grade
 from course_tools.commands.handout import handout
 from course_tools.commands.init import init
+from course_tools.commands.lecture import lecture
 from course_tools.commands.quiz import quiz
 from course_tools.commands.roster import roster
 from course_tools.commands.site import site
@@ -54,6 +55,7 @@ for _command in (
     update,
     init,
     roster,
+    lecture,
     handout,
     grade,
     assign,

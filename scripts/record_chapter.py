@@ -3,7 +3,7 @@
 import sys
 
 from course_tools import layout
-from course_tools.site.recording import record
+from course_tools.solved.recording import record
 
 if __name__ == "__main__":
     for chapter in layout.pick_chapters(sys.argv[1:] or ["14"], layout.chapters()):

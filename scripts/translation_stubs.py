@@ -11,13 +11,13 @@ from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
 from course_tools import layout
-from course_tools.authoring import catalogue, translations
+from course_tools.authoring import catalogue, code_text, po, translations
 from course_tools.authoring.chapters import source_notebook
 from tests.harness import solved_run
 
 
 def update_po(path: Path, english: list[str]) -> None:
-    known = catalogue.read(path)
+    known = po.read(path)
     catalog = Catalog()
     for message in english:
         catalog.add(message, known.get(message, "")).flags.clear()
@@ -34,6 +34,7 @@ def main(lang: str, name: str) -> None:
     messages = catalogue.in_chapter(chapter) + solved_run(chapter).messages
     update_po(catalogue.chapter_po(chapter, lang), messages)
     update_po(catalogue.quiz_po(chapter, lang), catalogue.in_quiz(chapter))
+    update_po(code_text.po_file(chapter, lang), code_text.phrases(source_notebook(chapter)))
     digests = {cell: done.digest for cell, done in translations.read(chapter, lang).items()}
     for cell in source_notebook(chapter).cells:
         digest = translations.digest(cell.source)

@@ -1,9 +1,15 @@
 """Run a whole cell where there is no kernel: in a build, or in the browser."""
 
 import ast
+import re
 from typing import Any
 
 from course_lib.cells.statements import keep_text
+
+
+def without_magics(source: str) -> str:
+    """Lines such as an instructor's `%matplotlib inline` mean nothing outside IPython."""
+    return re.sub(r"(?m)^(%+|!)[a-z].*", "", source)
 
 
 def run_cell(source: str, namespace: dict[str, Any], name: str = "") -> Any:

@@ -9,6 +9,7 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, plots, transformer
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 
 DASHES = ("-", "--", ":")
 STEPS_APART = 25  # between the parameters that a run keeps
@@ -17,9 +18,9 @@ STEPS_APART = 25  # between the parameters that a run keeps
 def fading(gaps: dict[float, Array]) -> None:
     fig, ax = plots.figure()
     for (gain, gap), dash in zip(gaps.items(), DASHES):
-        ax.semilogy(gap, dash, label=f"gain {gain:g}")
-    ax.set(xlabel="steps since the first digit", ylabel="distance between the two states")
-    ax.set(title="What is left of the first digit", xticks=range(0, 20, 3))
+        ax.semilogy(gap, dash, label=_("gain {gain:g}").format(gain=gain))
+    ax.set(xlabel=_("steps since the first digit"), ylabel=_("distance between the two states"))
+    ax.set(title=_("What is left of the first digit"), xticks=range(0, 20, 3))
     ax.legend(loc="lower left")
     plots.show(
         fig,
@@ -45,17 +46,17 @@ def query_explorer(
         if length:
             left.arrow(0, 0, *min(length, 2) * pointing(angle), width=0.04, color=INK, zorder=3)
         left.set(xlim=(-2.3, 2.3), ylim=(-2.3, 2.3), aspect="equal", xticks=[], yticks=[])
-        left.set_title(f"Keys, and a query\nof length {length:g}", y=0.95)
+        left.set_title(_("Keys, and a query\nof length {length:g}").format(length=length), y=0.95)
         left.axis("off")
 
         labels = [f"{name}\n{value:g}" for name, value in zip(names, values)]
         middle.bar_label(middle.bar(labels, weights, color=COLOURS[:4]), fmt="%.2f", padding=2)
-        middle.set(ylim=(0, 1.12), yticks=[0, 0.5, 1], title="Weights of the values")
+        middle.set(ylim=(0, 1.12), yticks=[0, 0.5, 1], title=_("Weights of the values"))
 
         right.plot(angles, [look_up(length * pointing(each))[1] for each in angles], color=GREY)
         right.plot(angle, result, "o", color=INK, markersize=8)
-        right.set(xlabel="query's angle (degrees)", xticks=[0, 180, 360], ylim=(-0.5, 9.5))
-        right.set(yticks=sorted(values), title=f"Result {result:.2f}")
+        right.set(xlabel=_("query's angle (degrees)"), xticks=[0, 180, 360], ylim=(-0.5, 9.5))
+        right.set(yticks=sorted(values), title=_("Result {result:.2f}").format(result=result))
         return fig
 
     explore(
@@ -71,10 +72,10 @@ def scaling(widths: list[int], largest: dict[str, list[float]]) -> None:
     fig, ax = plots.figure()
     for (name, weights), dash in zip(largest.items(), DASHES):
         ax.semilogx(widths, weights, dash, marker="o", label=name)
-    ax.set(xlabel="entries in a query, $d$", ylabel="largest weight, on average", ylim=(0, 1))
+    ax.set(xlabel=_("entries in a query, $d$"), ylabel=_("largest weight, on average"), ylim=(0, 1))
     ax.set_xticks(widths, map(str, widths))
     ax.minorticks_off()
-    ax.set_title("Random queries among ten random keys")
+    ax.set_title(_("Random queries among ten random keys"))
     ax.legend(loc="upper left")
     plots.show(
         fig,
@@ -89,10 +90,10 @@ def positions(codes: Array) -> None:
     fig.colorbar(
         left.imshow(codes, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto"), ticks=[-1, 0, 1]
     )
-    left.set(xlabel="column", ylabel="position", yticks=places, title="Position codes")
+    left.set(xlabel=_("column"), ylabel=_("position"), yticks=places, title=_("Position codes"))
     fig.colorbar(right.imshow(codes @ codes.T, aspect="auto"))
-    right.set(xlabel="position", ylabel="position", xticks=places, yticks=places)
-    right.set_title("Their dot products")
+    right.set(xlabel=_("position"), ylabel=_("position"), xticks=places, yticks=places)
+    right.set_title(_("Their dot products"))
     plots.show(
         fig,
         "Position codes as stripes that change quickly on the left and slowly on the right. "
@@ -104,9 +105,14 @@ def block() -> None:
     fig, ax = drawing.blank(
         (8.4, 2.2), (0, 21), (-0.7, 3.1), left=0.01, right=0.99, top=1, bottom=0
     )
-    branches = [("attention", "between positions", BLUE), ("MLP", "at each position", GREEN)]
-    for x, ends, (name, role, colour) in zip((0.4, 9.7), [("$X$", ""), ("", "output")], branches):
-        steps = [(x + 3, "norm", GREY), (x + 6, name, colour)]
+    branches = [
+        (_("attention"), _("between positions"), BLUE),
+        ("MLP", _("at each position"), GREEN),
+    ]
+    for x, ends, (name, role, colour) in zip(
+        (0.4, 9.7), [("$X$", ""), ("", _("output"))], branches
+    ):
+        steps = [(x + 3, _("norm"), GREY), (x + 6, name, colour)]
         transformer.branch(ax, (x, x + 10.4), 0, *ends, steps)
         ax.text(x + 6, 2.55, role, ha="center", color=colour)
     plots.show(
@@ -121,18 +127,18 @@ def whole_model() -> None:
         (8.4, 2.4), (0, 21), (-1.9, 2.8), left=0.01, right=0.99, top=1, bottom=0
     )
     stages = [
-        (0.9, "5 2 9 b", None, "tokens\n(n, T)"),
-        (4, "embed", ORANGE, ""),
-        (6.2, "+", INK, "a vector for each\nposition: (n, T, d)"),
-        (8.4, "block", BLUE, ""),
+        (0.9, "5 2 9 b", None, _("tokens\n(n, T)")),
+        (4, _("embed"), ORANGE, ""),
+        (6.2, "+", INK, _("a vector for each\nposition: (n, T, d)")),
+        (8.4, _("block"), BLUE, ""),
         (10.3, "…", None, ""),
-        (12.2, "block", BLUE, ""),
-        (14.6, "norm", GREY, ""),
-        (17, "linear", ORANGE, ""),
-        (19.6, "logits", None, "of each next token\n(n, T, v)"),
+        (12.2, _("block"), BLUE, ""),
+        (14.6, _("norm"), GREY, ""),
+        (17, _("linear"), ORANGE, ""),
+        (19.6, "logits", None, _("of each next token\n(n, T, v)")),
     ]
     boxes = transformer.chain(ax, stages, below=-1.5)
-    drawing.join(ax, drawing.box(ax, (6.2, 2), "position codes", GREEN), boxes[2])
+    drawing.join(ax, drawing.box(ax, (6.2, 2), _("position codes"), GREEN), boxes[2])
     plots.show(
         fig,
         "Tokens are embedded, and position codes are added. A stack of blocks, a normalisation and "
@@ -149,14 +155,17 @@ def race(curves: dict[str, dict[float, list[float]]], losses: dict[str, Array]) 
             left.plot(steps, 100 * np.array(recalls), DASHES[rates.index(lr)], color=colour)
         right.plot(range(1, 20), losses[name], "-", marker=marker, color=colour, label=name, lw=1)
     for lr, dash in zip(rates, DASHES):
-        left.plot([], [], dash, color=GREY, label=f"rate {lr:g}")
+        left.plot([], [], dash, color=GREY, label=_("rate {lr:g}").format(lr=lr))
     left.set(
-        xlabel="step", ylabel="questions answered correctly (%)", xlim=(0, None), ylim=(0, 103)
+        xlabel=_("step"),
+        ylabel=_("questions answered correctly (%)"),
+        xlim=(0, None),
+        ylim=(0, 103),
     )
-    left.set_title("Recall on validation texts")
+    left.set_title(_("Recall on validation texts"))
     left.legend(loc="upper left")
-    right.set(xlabel="position of the target", ylabel="cross-entropy", xticks=range(1, 20, 2))
-    right.set(ylim=(-0.1, 4.5), title="Test loss; the answers are at 9, 11, …")
+    right.set(xlabel=_("position of the target"), ylabel=_("cross-entropy"), xticks=range(1, 20, 2))
+    right.set(ylim=(-0.1, 4.5), title=_("Test loss; the answers are at 9, 11, …"))
     right.legend(loc="upper right")
     plots.show(
         fig,
@@ -175,15 +184,15 @@ def attention_explorer(text: str, readings: list[tuple[Array, Array]]) -> None:
         weights, chances = readings[steps.index(step)]
         for head, (ax, P) in enumerate(zip(axes, weights)):
             ax.imshow(np.where(np.tri(len(text)), P, np.nan), cmap="Blues", vmin=-0.08, vmax=1)
-            ax.set(xticks=[], yticks=[], title=f"Head {head}")
-            ax.set_xlabel("key", labelpad=16)
-            ax.set_ylabel("query", labelpad=16)
+            ax.set(xticks=[], yticks=[], title=_("Head {head}").format(head=head))
+            ax.set_xlabel(_("key"), labelpad=16)
+            ax.set_ylabel(_("query"), labelpad=16)
             # Plain text is drawn much faster than a tick for each token.
             for t, symbol in enumerate(text):
                 style = {"ha": "center", "va": "center", "color": RED if symbol.isalpha() else INK}
                 ax.text(t, len(text) + 0.3, symbol, **style)
                 ax.text(-1.2, t, symbol, **style)
-        note = f"After the last b, the\nright digit gets {chances[2]:.0%}"
+        note = _("After the last b, the\nright digit gets {:.0%}").format(chances[2])
         axes[1].text(len(text) - 1, 0, note, ha="right", va="top")
         return fig
 

@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.arrays import Array
 from course_lib.figures import drawing, plots
 from course_lib.figures.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
+from course_lib.i18n import _
 from course_lib.models.transformer import softmax
 
 TOKENS, TARGET = "529b", 2
@@ -33,12 +34,12 @@ def roles() -> None:
     fig, ax = drawing.sheet(22, 8)
     drawing.matrix(ax, (1.5, 2.9), X, "$X$")
     _rows(ax, 1.5, 2.9)
-    for middle, meaning in [(2.5, "place"), (4, "digit"), (5, "b?")]:
+    for middle, meaning in [(2.5, _("place")), (4, _("digit")), (5, "b?")]:
         drawing.note(ax, (middle, 7.4), meaning, size=9)
     parts = [
-        (8.5, Q, "Q", "what I look for", BLUE),
-        (13.5, K, "K", "how to find me", ORANGE),
-        (18.5, V, "V", "what I hand over", GREEN),
+        (8.5, Q, "Q", _("what I look for"), BLUE),
+        (13.5, K, "K", _("how to find me"), ORANGE),
+        (18.5, V, "V", _("what I hand over"), GREEN),
     ]
     for left, values, name, meaning, colour in parts:
         middle = left + values.shape[1] / 2
@@ -56,23 +57,23 @@ def roles() -> None:
 def forward() -> None:
     fig, ax = drawing.sheet(23.4, 7)
     tables: list[tuple[float, Array, str, str, Any, str]] = [
-        (1, SCORES, "scores", GREY, 0.1, ".1f"),
-        (6.7, MASKED, "masked", GREY, 0.1 + 0.3 * (1 - SEEN), ".1f"),
-        (13.3, WEIGHTS, "weights", BLUE, 0.9 * WEIGHTS, ".2f"),
+        (1, SCORES, _("scores"), GREY, 0.1, ".1f"),
+        (6.7, MASKED, _("masked"), GREY, 0.1 + 0.3 * (1 - SEEN), ".1f"),
+        (13.3, WEIGHTS, _("weights"), BLUE, 0.9 * WEIGHTS, ".2f"),
     ]
     for left, values, title, colour, strength, style in tables:
         drawing.matrix(ax, (left, 1.2), values, title, colour, strength, style)
         _columns(ax, left, 5.7)
     _rows(ax, 1, 1.2)
-    drawing.note(ax, (3, 6.5), "rows: queries; columns: keys", size=9)
+    drawing.note(ax, (3, 6.5), _("rows: queries; columns: keys"), size=9)
     drawing.arrow(ax, (5.2, 3.2), (6.5, 3.2))
     drawing.arrow(ax, (10.9, 3.2), (13.1, 3.2))
     drawing.note(ax, (12, 2.6), "softmax", size=9)
-    drawing.note(ax, (15.3, 6.5), "each row sums to 1", size=9)
+    drawing.note(ax, (15.3, 6.5), _("each row sums to 1"), size=9)
     drawing.note(ax, (18, 3.2), "×", size=13)
-    drawing.matrix(ax, (18.7, 1.2), V, "values", GREEN, 0.2)
+    drawing.matrix(ax, (18.7, 1.2), V, _("values"), GREEN, 0.2)
     drawing.note(ax, (20.6, 3.2), "=", size=13)
-    drawing.matrix(ax, (21.5, 1.2), WEIGHTS @ V, "result", PURPLE, 0.25, ".1f")
+    drawing.matrix(ax, (21.5, 1.2), WEIGHTS @ V, _("result"), PURPLE, 0.25, ".1f")
     plots.show(
         fig,
         "The scores of four queries for four keys. Those above the diagonal are masked, a softmax "
@@ -92,16 +93,16 @@ def backward() -> None:
     fig, ax = drawing.sheet(21, 7, inches=8.4)
     (of_weights, of_scores), result = slopes_of_the_last_row(), WEIGHTS[-1:] @ V
     stages = [
-        (2.6, "b's scores", SCORES[-1:], of_scores[None]),
-        (9.6, "b's weights", WEIGHTS[-1:], of_weights[None]),
-        (17.4, "b's result", result, result - TARGET),
+        (2.6, _("b's scores"), SCORES[-1:], of_scores[None]),
+        (9.6, _("b's weights"), WEIGHTS[-1:], of_weights[None]),
+        (17.4, _("b's result"), result, result - TARGET),
     ]
     for left, name, values, grads in stages:
         drawing.matrix(ax, (left, 1), values, name, BLUE, style=".2f")
         drawing.matrix(ax, (left, 3.6), grads, "", RED, style=".2f")
     links = [
-        (6.7, 9.5, "softmax", "a new rule"),
-        (13.7, 17.3, "with the values", "with the values"),
+        (6.7, 9.5, "softmax", _("a new rule")),
+        (13.7, 17.3, _("with the values"), _("with the values")),
     ]
     for start, end, ahead, back in links:
         _columns(ax, start - 4.1, 2.8)
@@ -110,10 +111,10 @@ def backward() -> None:
         drawing.note(ax, ((start + end) / 2, 1.1), ahead, size=9)
         drawing.note(ax, ((start + end) / 2, 3.7), back, RED, 9)
     drawing.arrow(ax, (18.5, 1.5), (18.5, 4.1), RED, -0.5)
-    drawing.note(ax, (20, 2.8), f"should\nbe {TARGET}", size=9)
-    drawing.note(ax, (1.2, 1.5), "forward")
-    drawing.note(ax, (1.2, 4.1), "gradients", RED)
-    for x, onwards in [(4.6, "on to $Q$ and $K$"), (17.9, "on to $V$")]:
+    drawing.note(ax, (20, 2.8), _("should\nbe {TARGET}").format(TARGET=TARGET), size=9)
+    drawing.note(ax, (1.2, 1.5), _("forward"))
+    drawing.note(ax, (1.2, 4.1), _("gradients"), RED)
+    for x, onwards in [(4.6, _("on to $Q$ and $K$")), (17.9, _("on to $V$"))]:
         drawing.arrow(ax, (x, 4.8), (x, 5.8), RED)
         drawing.note(ax, (x, 6.2), onwards, RED, 9)
     plots.show(
@@ -129,17 +130,17 @@ def heads() -> None:
     for head, (top, weights, colour) in enumerate([(1.3, WEIGHTS, BLUE), (7.3, even, ORANGE)]):
         drawing.matrix(ax, (1.2 + 2 * head, 4.3), blank, "", colour, 0.3)
         drawing.arrow(ax, (5.5, 6.3), (7.6, top + 2), colour)
-        title = f"head {head}'s weights"
+        title = _("head {head}'s weights").format(head=head)
         drawing.matrix(ax, (8.5, top), weights, title, colour, 0.9 * weights, ".2f")
         _rows(ax, 8.5, top)
         drawing.arrow(ax, (12.7, top + 2), (14, top + 2), colour)
-        drawing.matrix(ax, (14.2, top), blank, "its result", colour, 0.3)
+        drawing.matrix(ax, (14.2, top), blank, _("its result"), colour, 0.3)
         drawing.arrow(ax, (16.4, top + 2), (18.2, 6.3), colour)
         drawing.matrix(ax, (18.4 + 2 * head, 4.3), blank, "", colour, 0.3)
     _rows(ax, 1.2, 4.3)
-    drawing.note(ax, (3.2, 3.7), "each of $Q$, $K$ and $V$")
-    drawing.note(ax, (3.2, 9), "split the columns", size=9)
-    drawing.note(ax, (20.4, 9), "merge", size=9)
+    drawing.note(ax, (3.2, 3.7), _("each of $Q$, $K$ and $V$"))
+    drawing.note(ax, (3.2, 9), _("split the columns"), size=9)
+    drawing.note(ax, (20.4, 9), _("merge"), size=9)
     drawing.arrow(ax, (22.6, 6.3), (24.7, 6.3))
     drawing.note(ax, (23.6, 5.6), "× $W_O$")
     plots.show(

@@ -9,6 +9,7 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, plots
 from course_lib.figures.explorer import Slider, explore, steps
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 from course_lib.models.graph import Node
 
 # The opening example: each node's place, inputs and formula.
@@ -29,7 +30,7 @@ def example() -> None:
     fig, ax = drawing.blank((6.6, 3.3), (-0.4, 4.5), (-0.5, 2.2), **TIGHT)
     for name, at in PLACES.items():
         drawing.unit(ax, at, f"${name}$", ORANGE if name in INPUTS else BLUE)
-        _caption(ax, name, f"${FORMULAS[name]}$" if name in INPUTS else "leaf", INK, bool(at[1]))
+        _caption(ax, name, f"${FORMULAS[name]}$" if name in INPUTS else _("leaf"), INK, bool(at[1]))
         for source in INPUTS.get(name, ""):
             drawing.edge(ax, PLACES[source], at)
     plots.show(fig, "A graph of six values leads from the leaves w and x to L. It holds a diamond.")
@@ -39,8 +40,8 @@ def broadcasting() -> None:
     fig, axes = plots.figure(2, size=(7.4, 2.7), gridspec_kw={"left": 0.02, "wspace": 0.15})
     copies, grad = np.tile([5, 7, 9], (3, 1)), np.array([[1, 0, 2], [3, -1, 2], [2, 4, -5]])
     for ax, row, table, title in [
-        (axes[0], copies[0], copies, "Forward: values are copied, (3,) to (3, 3)"),
-        (axes[1], np.ones(3, dtype=int) @ grad, grad, "Backward: gradients are summed"),
+        (axes[0], copies[0], copies, _("Forward: values are copied, (3,) to (3, 3)")),
+        (axes[1], np.ones(3, dtype=int) @ grad, grad, _("Backward: gradients are summed")),
     ]:
         drawing.canvas(ax, (-0.6, 7.6), (-0.6, 2.6))
         cells = [(j, 1, j, row[j]) for j in range(3)]
@@ -87,8 +88,12 @@ def stepper(run: Callable[[float, float], tuple[dict[str, Any], dict[Node, Array
                 waiting = any(name in INPUTS[user] for user in INPUTS if user not in done)
                 text = f"d{name} = {sum(arrived[name]):.2f}" + " + ?" * waiting
                 _caption(ax, name, text, RED, 1)
-        doing = f"the rule of ${FORMULAS[done[-1]]}$" if done else "the loss gets a gradient of 1"
-        ax.set_title(f"Step {step}: {doing}")
+        doing = (
+            _("the rule of ${}$").format(FORMULAS[done[-1]])
+            if done
+            else _("the loss gets a gradient of 1")
+        )
+        ax.set_title(_("Step {step}: {doing}").format(step=step, doing=doing))
         return fig
 
     explore(
@@ -118,14 +123,16 @@ def recorded(loss: Node) -> None:
         twice = len(set(node.inputs)) < len(node.inputs)
         for bend in [-0.5, 0.5] if twice else [0] * bool(x):
             drawing.edge(ax, (x - 1, 0), (x, 0), bend=bend)
-    ax.set_title("The recorded graph: leaves in blue, operations in orange, the loss on the right")
+    ax.set_title(
+        _("The recorded graph: leaves in blue, operations in orange, the loss on the right")
+    )
     plots.show(fig, "A chain of operations runs from X to the loss. Parameters join it from above.")
 
 
 def training(engine: Sequence[float], by_hand: Array) -> None:
     fig, ax = plots.figure()
-    ax.semilogy(by_hand, color=ORANGE, lw=5, label="gradients derived by hand")
-    ax.semilogy(engine, "--", color=BLUE, label="the engine")
-    ax.set(xlabel="updates", ylabel="loss $L$", title="Learning XOR, twice")
+    ax.semilogy(by_hand, color=ORANGE, lw=5, label=_("gradients derived by hand"))
+    ax.semilogy(engine, "--", color=BLUE, label=_("the engine"))
+    ax.set(xlabel=_("updates"), ylabel=_("loss $L$"), title=_("Learning XOR, twice"))
     ax.legend()
     plots.show(fig, "The loss curves from autograd and from hand-derived gradients coincide.")

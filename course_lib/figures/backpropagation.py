@@ -9,15 +9,18 @@ import numpy as np
 from course_lib.arrays import Array
 from course_lib.figures import drawing, plane, plots
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 
 FAINT = "#CCCCCC"
 
 
 def step_sizes(h: Array, one_sided: Array, central: Array) -> None:
     fig, ax = plots.figure()
-    ax.loglog(h, one_sided, "--", color=ORANGE, label="one-sided")
-    ax.loglog(h, central, color=BLUE, label="central")
-    ax.set(xlabel="step $h$", ylabel="error", title="Estimating the slope of $e^x$ at $x = 1$")
+    ax.loglog(h, one_sided, "--", color=ORANGE, label=_("one-sided"))
+    ax.loglog(h, central, color=BLUE, label=_("central"))
+    ax.set(
+        xlabel=_("step $h$"), ylabel=_("error"), title=_("Estimating the slope of $e^x$ at $x = 1$")
+    )
     ax.legend()
     plots.show(fig, "The error of each finite difference is a V. The central one reaches lower.")
 
@@ -31,8 +34,8 @@ def routes() -> None:
     many = [((0, 1), (1, 1))]
     many += [edge for row in range(3) for edge in [((1, 1), (2, row)), ((2, row), (3, 1))]]
     for ax, lit, weight, title in [
-        (axes[0], one, "$w_{hj}$", "One route"),
-        (axes[1], many, "$v_{ih}$", "One route through each output"),
+        (axes[0], one, "$w_{hj}$", _("One route")),
+        (axes[1], many, "$v_{ih}$", _("One route through each output")),
     ]:
         drawing.canvas(ax, (-0.2, 3.2), (-0.25, 2.3))
         edges = [(a, b) for a, b in product(units, units) if b[0] == a[0] + 1 and (a, b) not in lit]
@@ -57,15 +60,15 @@ def small_network(weights: Sequence[Array], values: Sequence[Array]) -> Any:
         drawing.edge(ax, start, end, number, GREY, along=0.5 if i == j else 0.3, ink=INK)
     for layer, i in np.ndindex(3, 2):
         drawing.unit(ax, (layer, 1 - i), f"{values[layer][i]:.2f}", BLUE, size=34)
-    ax.set_title("The weights, and the values of the forward pass")
+    ax.set_title(_("The weights, and the values of the forward pass"))
     return fig
 
 
 def costs(counts: Array, slow: Array, fast: Array) -> None:
     fig, ax = plots.figure()
-    ax.loglog(counts, 1000 * slow, "s--", color=ORANGE, label="finite differences")
-    ax.loglog(counts, 1000 * fast, "o-", color=BLUE, label="backpropagation")
-    ax.set(xlabel="parameters", ylabel="time (ms)", title="The cost of one gradient")
+    ax.loglog(counts, 1000 * slow, "s--", color=ORANGE, label=_("finite differences"))
+    ax.loglog(counts, 1000 * fast, "o-", color=BLUE, label=_("backpropagation"))
+    ax.set(xlabel=_("parameters"), ylabel=_("time (ms)"), title=_("The cost of one gradient"))
     ax.legend()
     plots.show(fig, "The time of finite differences grows far faster than backpropagation's.")
 
@@ -73,13 +76,15 @@ def costs(counts: Array, slow: Array, fast: Array) -> None:
 def schedules(curves: dict[int, list[float]], n: int) -> None:
     fig, (left, right) = plots.figure(2, sharey=True)
     shared = min(map(len, curves.values()))
-    names = ["standard", "minibatch", "accumulated"]
+    names = [_("standard"), _("minibatch"), _("accumulated")]
     for (size, losses), name, dash in zip(curves.items(), names, ["-", "--", ":"]):
         left.semilogy(losses[:shared], dash, label=f"{name} ({size})")
         right.semilogy(np.arange(len(losses)) * n / size, losses, dash)
-    left.set(xlabel="epochs", ylabel="loss $L$", title="By passes through the data")
-    right.set(xlabel="updates", xlim=(0, 1500), title="By updates")
-    right.legend(*left.get_legend_handles_labels(), title="schedule (batch size)", loc="lower left")
+    left.set(xlabel=_("epochs"), ylabel=_("loss $L$"), title=_("By passes through the data"))
+    right.set(xlabel=_("updates"), xlim=(0, 1500), title=_("By updates"))
+    right.legend(
+        *left.get_legend_handles_labels(), title=_("schedule (batch size)"), loc="lower left"
+    )
     plots.show(
         fig,
         "Loss curves for three batch sizes. Small batches fall fastest by epochs, and large ones "
@@ -92,13 +97,13 @@ def xor(epochs: Array, losses: Array, X: Array, Y: Array, output: Callable[[Arra
     for curve in losses.T:
         solved = curve[-1] < 0.01
         left.semilogy(epochs, curve, "-" if solved else "--", color=BLUE if solved else RED, lw=1.2)
-    left.set(xlabel="epochs", ylabel="loss $L$", title="Every start (red dashes: stalled)")
+    left.set(xlabel=_("epochs"), ylabel=_("loss $L$"), title=_("Every start (red dashes: stalled)"))
     grid, points = np.linspace(-0.25, 1.25, 60), plane.grid(-0.25, 1.25, 60)
     shading = right.contourf(grid, grid, output(points).reshape(60, 60), np.linspace(0, 1, 11))
     fig.colorbar(shading, ax=right)
     for point, target in zip(X, Y[:, 0]):
         drawing.unit(right, tuple(point), f"{target:g}", INK, size=18)
-    right.set(xlabel="$x_1$", ylabel="$x_2$", title="The best network's output")
+    right.set(xlabel="$x_1$", ylabel="$x_2$", title=_("The best network's output"))
     plots.show(
         fig,
         "Most loss curves drop and a few stall. The best network separates the corners of XOR "
@@ -118,11 +123,13 @@ def symmetry(solutions: Array) -> None:
         left.bar_label(bars, fmt="%.1f", fontsize=8)
     left.axhline(0, color=INK, lw=0.8)
     left.margins(y=0.12)
-    left.set(xlabel="input", ylabel="weight", title="Weights into the two hidden units")
-    for column, (marker, name) in enumerate([("v", "smallest"), ("s", "middle"), ("o", "largest")]):
+    left.set(xlabel=_("input"), ylabel=_("weight"), title=_("Weights into the two hidden units"))
+    for column, (marker, name) in enumerate(
+        [("v", _("smallest")), ("s", _("middle")), ("o", _("largest"))]
+    ):
         right.plot(ratios[order, column], marker, color=[GREY, GREEN, RED][column], label=name)
-    right.set(xlabel="solved starts, sorted", ylabel="size ÷ smallest size", ylim=(0, 5.2))
-    right.set_title("The three sizes in every solution")
+    right.set(xlabel=_("solved starts, sorted"), ylabel=_("size ÷ smallest size"), ylim=(0, 5.2))
+    right.set_title(_("The three sizes in every solution"))
     right.legend(ncols=3, loc="upper center")
     plots.show(
         fig,

@@ -9,6 +9,7 @@ import numpy as np
 from course_lib.figures import drawing, plots
 from course_lib.figures.explorer import Slider, explore, steps
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 
 
 def _number(value: float, digits: int = 2) -> str:
@@ -17,7 +18,7 @@ def _number(value: float, digits: int = 2) -> str:
 
 def chain_explorer(chain: Callable[[float, float], tuple[list[float], list[float]]]) -> None:
     """`chain(w, u)` gives the values from the weight to the loss, and the slope of each link."""
-    names, links = ["w", "z", "a", "ŷ", "E"], ["times 2", "sigmoid", "times u", "½ (ŷ − 1)²"]
+    names, links = ["w", "z", "a", "ŷ", "E"], [_("times 2"), "sigmoid", _("times u"), "½ (ŷ − 1)²"]
     grid = np.linspace(-3, 3, 61)
 
     def draw(w: float, u: float) -> Any:
@@ -33,7 +34,7 @@ def chain_explorer(chain: Callable[[float, float], tuple[list[float], list[float
         for k, (link, slope) in enumerate(zip(links, slopes)):
             drawing.arrow(left, (k + 0.24, 0), (k + 0.76, 0))
             drawing.note(left, (k + 0.5, 0.42), link, size=9)
-            drawing.note(left, (k + 0.5, -0.62), f"slope {_number(slope)}", RED)
+            drawing.note(left, (k + 0.5, -0.62), _("slope {}").format(_number(slope)), RED)
         factors = " × ".join(f"({_number(s)})" if s < 0 else _number(s) for s in slopes)
         drawing.note(left, (2, -1.4), f"{factors} ≈ {_number(float(np.prod(slopes)), 3)}", RED, 12)
         measured = (chain(w + 1e-6, u)[0][-1] - values[-1]) / 1e-6
@@ -42,7 +43,7 @@ def chain_explorer(chain: Callable[[float, float], tuple[list[float], list[float
         right.plot([w - 1, w + 1], values[-1] + measured * np.array([-1, 1]), color=RED)
         right.plot(w, values[-1], "o", color=BLUE, markersize=7, clip_on=False)
         right.set(xlim=(-3, 3), ylim=(-0.05, 1.15 * max(curve)), xlabel="w")
-        right.set_title(f"E, with slope {_number(measured, 3)}")
+        right.set_title(_("E, with slope {}").format(_number(measured, 3)))
         return fig
 
     explore(
@@ -70,8 +71,8 @@ def layers() -> None:
         for pair in zip(*ends) if link == "$f$" else product(*ends):
             ax.plot([2 + 4.2 * k, 5.2 + 4.2 * k], pair, color=GREY, lw=0.9)
         drawing.note(ax, (3.6 + 4.2 * k, 1.2), link, size=11)
-    drawing.note(ax, (5.7, 5.7), "blame wanted", RED)
-    drawing.note(ax, (14.1, 5.7), "blame known", RED)
+    drawing.note(ax, (5.7, 5.7), _("blame wanted"), RED)
+    drawing.note(ax, (14.1, 5.7), _("blame known"), RED)
     drawing.arrow(ax, (12.3, 5.7), (7.5, 5.7), RED)
     plots.show(
         fig,
@@ -83,8 +84,8 @@ def layers() -> None:
 def touches() -> None:
     fig, ax = drawing.sheet(26, 7)
     cases: list[tuple[float, str, str, list[Any]]] = [
-        (0.7, "An input touches a row of $Z$", ORANGE, [(1, 2), None, np.s_[1, :]]),
-        (14.7, "A weight touches a column of $Z$", GREEN, [None, (2, 1), np.s_[:, 1]]),
+        (0.7, _("An input touches a row of $Z$"), ORANGE, [(1, 2), None, np.s_[1, :]]),
+        (14.7, _("A weight touches a column of $Z$"), GREEN, [None, (2, 1), np.s_[:, 1]]),
     ]
     tables = [
         (0, (4, 3), "$A$  (n, d)"),
@@ -121,7 +122,7 @@ def shapes() -> None:
             drawing.note(ax, (left - 0.65, 2.6), ["=", "×", ""][place], INK, 13)
     drawing.matrix(ax, (28, 1.6), np.full((1, 2), np.nan), "db", BLUE, 0.4)
     drawing.matrix(ax, (32.6, 1.6), np.full((4, 2), np.nan), "?")
-    drawing.note(ax, (31.3, 2.1), "= sum")
+    drawing.note(ax, (31.3, 2.1), _("= sum"))
     drawing.note(ax, (29, 6.4), "(q,)")
     drawing.note(ax, (33.6, 6.4), "(n, q)")
     plots.show(

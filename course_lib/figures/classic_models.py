@@ -9,13 +9,14 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, plots
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 
 Points = tuple[Array, Array]
 
 
 def _signal(ax: Any, samples: Points, truth: Points) -> None:
-    ax.plot(*samples, "o", color=GREY, markersize=3, mew=0, label="samples")
-    ax.plot(*truth, "--", color=INK, lw=1, label="true signal")
+    ax.plot(*samples, "o", color=GREY, markersize=3, mew=0, label=_("samples"))
+    ax.plot(*truth, "--", color=INK, lw=1, label=_("true signal"))
     ax.set(xlabel="$x$", ylabel="$y$", xlim=(-3, 3), ylim=(-1.4, 1.4))
 
 
@@ -24,7 +25,9 @@ def blip_race(samples: Points, truth: Points, fits: list[Array], errors: list[fl
     for ax, fit, error, name, colour in zip(axes, fits, errors, ["RBF", "MLP"], [BLUE, ORANGE]):
         _signal(ax, samples, truth)
         ax.plot(truth[0], fit, color=colour)
-        ax.set_title(f"{name}, 20 units: typical error {error:.3f}")
+        ax.set_title(
+            _("{name}, 20 units: typical error {error:.3f}").format(name=name, error=error)
+        )
     axes[0].legend(loc="lower right")
     plots.show(
         fig,
@@ -41,8 +44,12 @@ def width_explorer(
         pieces, total, error = fit(units, width)
         ax.plot(truth[0], pieces, color=GREEN, lw=0.7, alpha=0.5)
         _signal(ax, samples, truth)
-        ax.plot(truth[0], total, color=BLUE, lw=2.2, label="RBF network")
-        ax.set_title(f"Centres {6 / (units - 1):.2f} apart: typical error {error:.3f}")
+        ax.plot(truth[0], total, color=BLUE, lw=2.2, label=_("RBF network"))
+        ax.set_title(
+            _("Centres {:.2f} apart: typical error {error:.3f}").format(
+                6 / (units - 1), error=error
+            )
+        )
         ax.legend(loc="lower right")
         return fig
 
@@ -77,12 +84,14 @@ def spring_race(runs: list[tuple[Array, Array, Array]], errors: list[float], dt:
     fig, axes = plots.figure(1, 2, size=(8.4, 5.6))
     for ax, (truth, recurrent, windowed) in zip(axes, runs):
         time = dt * np.arange(1, len(truth) + 1)
-        ax.plot(time, truth, color=GREY, lw=4, alpha=0.45, label="the spring")
+        ax.plot(time, truth, color=GREY, lw=4, alpha=0.45, label=_("the spring"))
         ax.plot(time, recurrent, color=BLUE, lw=1.3, label="Elman")
         ax.plot(time, windowed, "--", color=ORANGE, lw=1.5, label="MLP")
-        ax.set(xlabel="time (s)", ylabel="position")
-    axes[0].set_title("Random forces: typical error {:.3f} (Elman), {:.3f} (MLP)".format(*errors))
-    axes[1].set_title("One kick, then no force")
+        ax.set(xlabel=_("time (s)"), ylabel=_("position"))
+    axes[0].set_title(
+        _("Random forces: typical error {:.3f} (Elman), {:.3f} (MLP)").format(*errors)
+    )
+    axes[1].set_title(_("One kick, then no force"))
     axes[1].legend(loc="upper right", ncols=3)
     plots.show(
         fig,
@@ -103,15 +112,19 @@ def gates(survivals: dict[str, Array]) -> None:
         drawing.join(left, start, end, colour=BLUE)
     write, read = (drawing.box(left, (x, -1.4), "×", INK) for x in (5.4, 8))
     drawing.join(left, write, add)
-    drawing.join(left, drawing.box(left, (3.5, -1.4), "news", None), write)
+    drawing.join(left, drawing.box(left, (3.5, -1.4), _("news"), None), write)
     drawing.join(left, drawing.box(left, (8, 0), "", None), read)
     drawing.join(left, read, drawing.box(left, (10, -1.4), "$h_t$", None))
-    for x, name, product in [(2, "forget", forget), (5.4, "input", write), (8, "output", read)]:
-        drawing.join(left, drawing.box(left, (x, -3.1), f"{name}\ngate", ORANGE), product)
-    left.set_title("One step of an LSTM")
+    for x, name, product in [
+        (2, _("forget\ngate"), forget),
+        (5.4, _("input\ngate"), write),
+        (8, _("output\ngate"), read),
+    ]:
+        drawing.join(left, drawing.box(left, (x, -3.1), name, ORANGE), product)
+    left.set_title(_("One step of an LSTM"))
     for (name, sizes), dash, colour in zip(survivals.items(), plots.DASHES, (RED, BLUE, GREEN)):
         right.semilogy(sizes, dash, color=colour, label=name)
-    right.set(xlabel="steps back", title="What is left of a gradient", ylim=(1e-14, 9))
+    right.set(xlabel=_("steps back"), title=_("What is left of a gradient"), ylim=(1e-14, 9))
     right.legend(loc="lower left")
     plots.show(
         fig,

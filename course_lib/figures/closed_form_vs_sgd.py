@@ -9,6 +9,7 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, plots
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY
+from course_lib.i18n import _
 
 Surface = Callable[[Any, Any], Any]
 
@@ -22,17 +23,17 @@ def convexity() -> None:
     fig, axes = plots.figure(2, size=(8.4, 3.1))
     x, ends = np.linspace(-1.15, 1.15, 200), np.array([-0.9, 0.8])
     curves: list[tuple[str, Callable[[Any], Any]]] = [
-        ("Convex", lambda x: x**2),
-        ("Not convex", lambda x: x**4 - x**2 + x / 6),
+        (_("Convex"), lambda x: x**2),
+        (_("Not convex"), lambda x: x**4 - x**2 + x / 6),
     ]
     for ax, (name, f) in zip(axes, curves):
         ax.plot(x, f(x), color=BLUE)
-        ax.plot(ends, f(ends), "o--", color=ORANGE, label="a chord")
+        ax.plot(ends, f(ends), "o--", color=ORANGE, label=_("a chord"))
         lowest = x[f(x).argmin()]
-        ax.plot(lowest, f(lowest), "*", color=RED, markersize=12, label="global minimum")
+        ax.plot(lowest, f(lowest), "*", color=RED, markersize=12, label=_("global minimum"))
         ax.set(xlabel="$x$", ylabel="$f(x)$", title=name)
     local = min(x[x > 0], key=f)
-    ax.plot(local, f(local), "s", color=GREEN, markersize=7, label="local minimum")
+    ax.plot(local, f(local), "s", color=GREEN, markersize=7, label=_("local minimum"))
     ax.legend(loc="upper center")
     plots.show(fig, "A parabola lies below its chord. A curve with two valleys rises above one.")
 
@@ -45,8 +46,8 @@ def trough(loss: Surface, choices: list[tuple[float, float]]) -> None:
     for point in choices:
         ax.plot(*point, "*", color=RED, markersize=13)
     losses = ", ".join(f"{loss(*point):.4f}" for point in choices)
-    ax.set(xlabel="weight on the length in cm", ylabel="weight on the length in inches")
-    ax.set_title(f"The loss at the stars: {losses}")
+    ax.set(xlabel=_("weight on the length in cm"), ylabel=_("weight on the length in inches"))
+    ax.set_title(_("The loss at the stars: {losses}").format(losses=losses))
     plots.show(fig, "The contours are parallel lines. Three points on the floor have equal loss.")
 
 
@@ -56,7 +57,7 @@ def three_rates(f: Callable[[Array], Array], rates: list[float], paths: list[Arr
         x = np.linspace(-1.1, 1.1, 100) * np.abs(path).max()
         ax.plot(x, f(x), color=BLUE)
         ax.plot(path, f(path), "o-", color=ORANGE, linewidth=1.1, markersize=4)
-        ax.plot(path[0], f(path[0]), "s", color=INK, label="start")
+        ax.plot(path[0], f(path[0]), "s", color=INK, label=_("start"))
         ax.set(xlabel="$x$", ylabel="$f(x)$", title=f"η = {lr:g}")
     axes[0].legend(loc="upper center")
     plots.show(
@@ -75,18 +76,22 @@ def sgd_explorer(descend: Callable[[float, int], Array], loss: Surface, best: Ar
         path = descend(lr, batch_size)
         left.contour(*grid, [0.2, 0.6, 1.5, 3, 5, 8, 12], colors=SKY, linewidths=1)
         left.plot(*np.clip(path, -1e3, 1e3).T, "o-", color=ORANGE, linewidth=1, markersize=3)
-        left.plot(*path[0], "s", color=INK, label="start")
-        left.plot(*best, "*", color=RED, markersize=11, label="minimum")
-        left.set(xlabel="slope $w$", ylabel="bias $b$", xlim=slopes, ylim=biases)
-        left.set_title(f"η = {lr:g}, batches of {batch_size}")
+        left.plot(*path[0], "s", color=INK, label=_("start"))
+        left.plot(*best, "*", color=RED, markersize=11, label=_("minimum"))
+        left.set(xlabel=_("slope $w$"), ylabel=_("bias $b$"), xlim=slopes, ylim=biases)
+        left.set_title(
+            _("η = {lr:g}, batches of {batch_size}").format(lr=lr, batch_size=batch_size)
+        )
         left.legend(loc="lower right")
 
         losses = np.array([loss(*point) for point in path])
         right.plot(np.log10(np.maximum(losses - least, 1e-16)), color=BLUE)
         right.set_yticks([-6, -4, -2, 0, 2], ["0.000001", "0.0001", "0.01", "1", "100"], size=8)
-        right.set(xlabel="update", ylabel="loss above the minimum", xlim=(0, 60), ylim=(-6, 3))
+        right.set(
+            xlabel=_("updates"), ylabel=_("loss above the minimum"), xlim=(0, 60), ylim=(-6, 3)
+        )
         right.yaxis.set_label_coords(-0.17, 0.5)
-        right.set_title(f"Final loss {losses[-1]:.3g} (least: {least:.3g})")
+        right.set_title(_("Final loss {:.3g} (least: {least:.3g})").format(losses[-1], least=least))
         return fig
 
     rates = [0.01, 0.03, 0.1, 0.2, 0.3, 0.6, 0.8, 0.9, 0.95, 1, 1.05]
@@ -102,12 +107,16 @@ def sgd_explorer(descend: Callable[[float, int], Array], loss: Surface, best: Ar
 def race(widths: Sequence[int], errors: Array, seconds: Array) -> None:
     fig, (left, right) = plots.figure(2)
     for ax, results in [(left, errors), (right, 1000 * seconds)]:
-        ax.loglog(widths, results[:, 0], "o-", color=BLUE, label="closed form")
+        ax.loglog(widths, results[:, 0], "o-", color=BLUE, label=_("closed form"))
         ax.loglog(widths, results[:, 1], "s--", color=ORANGE, label="SGD")
-        ax.set_xlabel("features $d$")
+        ax.set_xlabel(_("features $d$"))
         ax.legend(loc="upper left")
-    left.set(ylabel="distance from the true weights", title="Error", ylim=(1e-3, 0.2))
-    right.set(ylabel="milliseconds", title="Time on this computer")
+    left.set(
+        ylabel=_("distance from the true weights"),
+        title=_("Error of the weights"),
+        ylim=(1e-3, 0.2),
+    )
+    right.set(ylabel=_("milliseconds"), title=_("Time on this computer"))
     plots.show(
         fig,
         "Error and time against the number of features. The two methods' errors are alike, and "
@@ -125,9 +134,9 @@ def _landscape(f: Surface, title: str) -> tuple[Any, Any]:
 
 
 def saddle(f: Surface, paths: list[Array]) -> None:
-    fig, ax = _landscape(f, "Two descents on $x^2 + y^4 - y^2$")
+    fig, ax = _landscape(f, _("Two descents on $x^2 + y^4 - y^2$"))
     for path, colour, width in zip(paths, [INK, ORANGE], [4, 1.5]):
-        label = "from ({:g}, {:g}) to ({:.2f}, {:.2f})".format(*path[0], *path[-1])
+        label = _("from ({:g}, {:g}) to ({:.2f}, {:.2f})").format(*path[0], *path[-1])
         ax.plot(*path.T, color=colour, linewidth=width, label=label)
         ax.plot(*path[-1], "o", color=colour, markersize=9)
     ax.legend(loc="lower center", framealpha=1)
@@ -135,10 +144,10 @@ def saddle(f: Surface, paths: list[Array]) -> None:
 
 
 def restarts(f: Surface, paths: list[Array], best: Array) -> None:
-    fig, ax = _landscape(f, f"{len(paths)} starts, and $f$ where they end")
+    fig, ax = _landscape(f, _("{} starts, and $f$ where they end").format(len(paths)))
     for path in paths:
         ax.plot(*path.T, color=ORANGE, linewidth=1.4)
-    ax.plot(*np.transpose([path[0] for path in paths]), "s", color=INK, ms=4, label="start")
+    ax.plot(*np.transpose([path[0] for path in paths]), "s", color=INK, ms=4, label=_("start"))
     for end in np.unique(np.round([path[-1] for path in paths], 3), axis=0):
         ax.plot(*end, "o", color=ORANGE, markersize=7)
         label = f"{f(*end):.2f}".replace("-", "−")
@@ -146,6 +155,6 @@ def restarts(f: Surface, paths: list[Array], best: Array) -> None:
         ax.text(*corner, label, ha="center", va="center", bbox=drawing.BOX)
         ax.plot(*zip(end, corner), ":", color=GREY, lw=1)
     ax.set_ylim(-1.55, 1.55)
-    ax.plot(*best, "*", color=RED, markersize=14, label="best end")
+    ax.plot(*best, "*", color=RED, markersize=14, label=_("best end"))
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     plots.show(fig, "Paths from twelve starts run into four valleys. A star marks the deepest.")

@@ -9,6 +9,7 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, images, plots
 from course_lib.figures.explorer import Choice, Slider, explore
 from course_lib.figures.plots import BLUE, INK, ORANGE, RED
+from course_lib.i18n import _
 
 
 def _outline(ax: Any, row: int, column: int, side: int, colour: str = INK) -> None:
@@ -34,7 +35,12 @@ def kernel_explorer(image: Array, maps: Callable[[Array], tuple[Array, Array]]) 
         _outline(axes[0], row, column, 3, RED)
         _outline(axes[2], row, column, 1)
         _outline(axes[3], row // 2, column // 2, 1)
-        titles = ["Image", "Kernel", f"Feature map: {Z[row, column]:.2f} here", "Pooled 2 × 2"]
+        titles = [
+            _("Image"),
+            _("Kernel"),
+            _("Feature map: {:.2f} here").format(Z[row, column]),
+            _("Pooled 2 × 2"),
+        ]
         for ax, title in zip(axes, titles):
             ax.set_title(title)
         return fig
@@ -54,9 +60,11 @@ def digit_race(curves: dict[str, list[float]], test_errors: dict[str, float]) ->
     for (name, curve), colour, style in zip(curves.items(), [ORANGE, BLUE], ["s--", "o-"]):
         left.plot(100 * np.array(curve), style, color=colour, label=name)
         right.bar_label(right.bar(name, 100 * test_errors[name], 0.6, color=colour), fmt="%.1f")
-    left.set(xlabel="epoch", ylabel="error rate (%)", ylim=(0, None), title="Validation set")
+    left.set(
+        xlabel=_("epoch"), ylabel=_("error rate (%)"), ylim=(0, None), title=_("Validation set")
+    )
     left.legend()
-    right.set(ylabel="error rate (%)", title="Test set")
+    right.set(ylabel=_("error rate (%)"), title=_("Test set"))
     right.margins(y=0.1)
     plots.show(
         fig,
@@ -76,7 +84,7 @@ def _favourites(digits: Array, Z: Array, side: int, stride: int) -> Array:
 
 def favourite_patches(X: Array, Zs: list[Array]) -> None:
     fig, axes = plots.figure(2, size=(8.4, 2.9), gridspec_kw={"wspace": 0.08})
-    fields = [("First layer: 5 × 5 pixels", 5, 1), ("Second layer: 14 × 14 pixels", 14, 2)]
+    fields = [(_("First layer: 5 × 5 pixels"), 5, 1), (_("Second layer: 14 × 14 pixels"), 14, 2)]
     for ax, Z, (title, side, stride) in zip(axes, Zs, fields):
         best = [_favourites(X.reshape(-1, 28, 28), Z[..., j], side, stride) for j in range(8)]
         patches = np.stack(best, axis=1).reshape(-1, side, side)
@@ -92,7 +100,9 @@ def favourite_patches(X: Array, Zs: list[Array]) -> None:
 def reading(X: Array, answers: Array, labels: Array) -> None:
     fig, ax = plots.figure(size=(8.4, 2))
     images.captioned(ax, X, [str(answer) for answer in answers], len(X))
-    ax.set_title(f"The code reads {np.sum(answers == labels)} of these {len(X)} correctly")
+    ax.set_title(
+        _("The code reads {} of these {} correctly").format(np.sum(answers == labels), len(X))
+    )
     plots.show(fig, "Ten handwritten digits, each with the network's reading printed below it.")
 
 
@@ -100,11 +110,11 @@ def by_hand(image: Array, kernel: Array, result: Array, row: int, column: int) -
     fig, ax = drawing.sheet(18.5, 7, inches=7.2)
     under, entry = np.zeros(image.shape), np.zeros(result.shape)
     under[row : row + len(kernel), column : column + len(kernel.T)], entry[row, column] = 0.4, 0.4
-    drawing.matrix(ax, (1, 1.2), image, "image $X$", ORANGE, under)
-    drawing.note(ax, (7, 3.2), "and")
-    drawing.matrix(ax, (8, 2.2), kernel, "kernel $K$", BLUE, 0.25)
+    drawing.matrix(ax, (1, 1.2), image, _("image $X$"), ORANGE, under)
+    drawing.note(ax, (7, 3.2), _("and"))
+    drawing.matrix(ax, (8, 2.2), kernel, _("kernel $K$"), BLUE, 0.25)
     drawing.arrow(ax, (10.6, 3.2), (12.9, 3.2))
-    drawing.matrix(ax, (13.5, 1.7), result, "feature map $Z$", ORANGE, entry)
+    drawing.matrix(ax, (13.5, 1.7), result, _("feature map $Z$"), ORANGE, entry)
     terms = " + ".join(f"{x:g} × ({k:g})" for x, k in zip(image[under > 0], kernel.flat))
     drawing.note(ax, (9.2, 6.2), f"{terms} = {result[row, column]:g}".replace("-", "−"), size=11)
     plots.show(

@@ -10,6 +10,7 @@ from course_lib.arrays import Array
 from course_lib.figures import images, plots
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 from course_lib.models.nets import Layers
 
 Points = tuple[Array, Array]
@@ -19,19 +20,19 @@ NOISE_LOSS = 0.25**2 / 2
 
 def _fit(ax: Any, seen: Points, model: Any) -> None:
     x = np.linspace(-1, 1, 300)
-    ax.plot(x, np.sin(np.pi * x), "--", color=GREY, lw=1.2, label="the wave")
-    ax.plot(x, model(x), color=RED, label="the fit")
-    ax.plot(*seen, "o", color=BLUE, markersize=4, mew=0, label="training samples")
+    ax.plot(x, np.sin(np.pi * x), "--", color=GREY, lw=1.2, label=_("the wave"))
+    ax.plot(x, model(x), color=RED, label=_("the fit"))
+    ax.plot(*seen, "o", color=BLUE, markersize=4, mew=0, label=_("training samples"))
     ax.set(xlabel="$x$", ylabel="$y$", xlim=(-1, 1), ylim=(-2, 2), yticks=[-2, -1, 0, 1, 2])
 
 
 def _scores(losses: Losses) -> str:
-    return "training {:.3f}, fresh {:.3f}".format(*losses)
+    return _("training {:.3f}, fresh {:.3f}").format(*losses)
 
 
 def _loss_by_degree(ax: Any) -> None:
-    ax.axhline(NOISE_LOSS, color=GREY, ls=":", label="noise alone")
-    ax.set(xlabel="degree", ylabel="squared loss", yscale="log", xticks=range(1, 13))
+    ax.axhline(NOISE_LOSS, color=GREY, ls=":", label=_("noise alone"))
+    ax.set(xlabel=_("degree"), ylabel=_("squared loss"), yscale="log", xticks=range(1, 13))
     ax.minorticks_off()
 
 
@@ -39,7 +40,7 @@ def fits(seen: Points, models: list[Any], losses: list[Losses]) -> None:
     fig, axes = plots.figure(len(models), size=(9, 3.3), gridspec_kw={"wspace": 0.3})
     for ax, model, pair in zip(axes, models, losses):
         _fit(ax, seen, model)
-        ax.set_title(f"Degree {model.degree()}\n{_scores(pair)}")
+        ax.set_title(_("Degree {}\n{}").format(model.degree(), _scores(pair)))
     axes[0].legend(loc="lower right", fontsize=8)
     plots.show(
         fig,
@@ -50,9 +51,9 @@ def fits(seen: Points, models: list[Any], losses: list[Losses]) -> None:
 
 def cross_validation(degrees: Sequence[int], losses: Array) -> None:
     fig, ax = plots.figure()
-    ax.plot(degrees, losses[:, 0], "o-", color=BLUE, label="training")
-    ax.plot(degrees, losses[:, 1], "s--", color=GREEN, label="cross-validation")
-    ax.plot(degrees, losses[:, 2], "^-", color=ORANGE, label="fresh samples")
+    ax.plot(degrees, losses[:, 0], "o-", color=BLUE, label=_("training"))
+    ax.plot(degrees, losses[:, 1], "s--", color=GREEN, label=_("cross-validation"))
+    ax.plot(degrees, losses[:, 2], "^-", color=ORANGE, label=_("fresh samples"))
     _loss_by_degree(ax)
     ax.legend(loc="upper center")
     plots.show(
@@ -69,13 +70,13 @@ def capacity_explorer(experiment: Callable[[int, int, float], tuple[Points, Any,
         fig, (left, right) = plots.figure(2)
         seen, model, losses = run(degree, n, lam)
         _fit(left, seen, model)
-        left.set_title(f"Loss: {_scores(losses)}")
+        left.set_title(_("Loss: {}").format(_scores(losses)))
         curves = np.array([run(each, n, lam)[2] for each in degrees])
-        right.plot(degrees, curves[:, 0], "o-", color=BLUE, label="training")
-        right.plot(degrees, curves[:, 1], "^-", color=ORANGE, label="fresh samples")
+        right.plot(degrees, curves[:, 0], "o-", color=BLUE, label=_("training"))
+        right.plot(degrees, curves[:, 1], "^-", color=ORANGE, label=_("fresh samples"))
         right.axvline(degree, color=RED, lw=1)
         _loss_by_degree(right)
-        right.set(ylim=(4e-4, 30), title="Both errors, for every degree")
+        right.set(ylim=(4e-4, 30), title=_("Both errors, for every degree"))
         right.legend(loc="upper left")
         return fig
 
@@ -100,13 +101,13 @@ def digits(X: Array, y: Array) -> None:
 
 def learning_curves(losses: list[Array], errors: list[list[float]], best: int, stop: int) -> None:
     fig, axes = plots.figure(2)
-    panels = [(np.array(losses), "cross-entropy"), (100 * np.array(errors), "error rate (%)")]
+    panels = [(np.array(losses), _("cross-entropy")), (100 * np.array(errors), _("error rate (%)"))]
     for ax, (curves, name) in zip(axes, panels):
-        ax.plot(curves[0], color=BLUE, label="training")
-        ax.plot(curves[1], color=ORANGE, label="validation")
-        ax.axvline(best, color=GREEN, ls="--", label="epoch kept")
-        ax.axvline(stop, color=GREY, ls=":", label="training stops")
-        ax.set(xlabel="epoch", ylabel=name)
+        ax.plot(curves[0], color=BLUE, label=_("training"))
+        ax.plot(curves[1], color=ORANGE, label=_("validation"))
+        ax.axvline(best, color=GREEN, ls="--", label=_("epoch kept"))
+        ax.axvline(stop, color=GREY, ls=":", label=_("training stops"))
+        ax.set(xlabel=_("epoch"), ylabel=name)
     axes[1].legend(loc="upper right")
     plots.show(
         fig,
@@ -118,12 +119,12 @@ def learning_curves(losses: list[Array], errors: list[list[float]], best: int, s
 def candidates(errors: dict[str, list[float]]) -> None:
     fig, ax = plots.figure(size=(6.4, 3.5))
     places, rates = np.arange(len(errors)), 100 * np.array(list(errors.values()))
-    for column, (name, colour) in enumerate([("training", BLUE), ("validation", ORANGE)]):
+    for column, (name, colour) in enumerate([(_("training"), BLUE), (_("validation"), ORANGE)]):
         bars = ax.barh(places + 0.38 * (column - 0.5), rates[:, column], 0.38, color=colour)
         bars.set_label(name)
         ax.bar_label(bars, fmt="%.1f", padding=3)
     ax.set_yticks(places, list(errors))
-    ax.set(xlabel="error rate (%)", xlim=(0, 1.12 * rates.max()))
+    ax.set(xlabel=_("error rate (%)"), xlim=(0, 1.12 * rates.max()))
     ax.invert_yaxis()
     ax.legend(loc="center right")
     plots.show(
@@ -140,7 +141,9 @@ def weights(networks: dict[str, Layers]) -> None:
         units = np.transpose(layers[0][0])
         largest = units[np.sort(np.argsort(np.linalg.norm(units, axis=1))[-10:])]
         images.signed(ax, images.tiled(largest.reshape(-1, 28, 28), 10))
-        ax.set_title(f"{name}: " + ("classes 0 to 9" if len(layers) == 1 else "ten hidden units"))
+        ax.set_title(
+            f"{name}: " + (_("classes 0 to 9") if len(layers) == 1 else _("ten hidden units"))
+        )
     plots.show(
         fig,
         "Weights drawn as images. The linear model has a template for each digit. Hidden units "
@@ -154,11 +157,11 @@ def test_report(counts: Array, X: Array, labels: Array, read: Array) -> None:
     for i, j in np.argwhere(counts):
         colour = "white" if i == j else INK
         left.text(j, i, f"{counts[i, j]:.0f}", ha="center", va="center", color=colour, fontsize=9)
-    left.set(xticks=range(10), yticks=range(10), xlabel="read as", ylabel="true class")
-    left.set_title("The confusion matrix")
+    left.set(xticks=range(10), yticks=range(10), xlabel=_("read as"), ylabel=_("true class"))
+    left.set_title(_("The confusion matrix"))
     wrong = np.flatnonzero(labels != read)[:20]
     images.captioned(right, X[wrong], [f"{labels[i]} → {read[i]}" for i in wrong], 5)
-    right.set_title("Misread digits")
+    right.set_title(_("Misread digits"))
     plots.show(
         fig,
         "The confusion matrix of the test digits, with nearly all counts on its diagonal, beside "

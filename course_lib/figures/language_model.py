@@ -8,12 +8,13 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, plots, transformer
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY
+from course_lib.i18n import Text, _
 
 TITLES = {
-    "novels": "Novels",
-    "verse": "Verse",
-    "sonnets": "From novels to sonnets",
-    "long_verse": "From five characters a line to seven",
+    "novels": Text("Novels"),
+    "verse": Text("Verse"),
+    "sonnets": Text("From novels to sonnets"),
+    "long_verse": Text("From five characters a line to seven"),
 }
 
 
@@ -33,8 +34,8 @@ def guesses(prompts: list[str], chances: list[Array], characters: str) -> None:
     fig, axes = plots.figure(3, size=(8.4, 2.7), sharey=True, gridspec_kw={"wspace": 0.12})
     for ax, prompt, row in zip(axes, prompts, chances):
         likeliest(ax, prompt, row, characters, 8)
-    axes[0].set(ylabel="probability", ylim=(0, 1))
-    axes[1].set(xlabel="the next character")
+    axes[0].set(ylabel=_("probability"), ylim=(0, 1))
+    axes[1].set(xlabel=_("the next character"))
     plots.show(
         fig,
         "The likeliest next characters after three beginnings. In the middle of a word only two "
@@ -62,10 +63,10 @@ def merges_explorer(cuts: dict[int, list[str]]) -> None:
             place += len(token)
         fills = ["#eeeeee" if len(token) == 1 else "#bfe1f6" for token in cuts[merges]]
         left.add_collection(PolyCollection(boxes, facecolors=fills, edgecolors=GREY, lw=0.6))
-        left.set_title(f"{merges} merges, {len(cuts[merges])} tokens")
+        left.set_title(_("{merges} merges, {} tokens").format(len(cuts[merges]), merges=merges))
         right.plot(list(cuts), list(map(len, cuts.values())), color=GREY)
         right.plot(merges, len(cuts[merges]), "o", color=BLUE, markersize=8, clip_on=False)
-        right.set(xlabel="merges", ylabel="tokens", ylim=(0, 90), xticks=[0, 100, 200])
+        right.set(xlabel=_("merges"), ylabel=_("tokens"), ylim=(0, 90), xticks=[0, 100, 200])
         return fig
 
     explore(
@@ -86,11 +87,13 @@ def bigram(P: Array, characters: str, alphas: list[float], losses: dict[str, Arr
         name_ticks(range(len(shown)), visible(shown), size=8)
     left.tick_params(length=0)
     left.set(
-        xlabel="the next character", ylabel="this character", title="Part of the English table"
+        xlabel=_("the next character"),
+        ylabel=_("this character"),
+        title=_("Part of the English table"),
     )
     for (name, curve), dash in zip(losses.items(), plots.DASHES):
         right.semilogx(alphas, curve, dash, marker="o", label=name)
-    right.set(xlabel=r"smoothing, $\alpha$", ylim=(0, None), title="Held-out loss")
+    right.set(xlabel=_(r"smoothing, $\alpha$"), ylim=(0, None), title=_("Held-out loss"))
     right.legend(loc="lower right")
     plots.show(
         fig,
@@ -104,21 +107,21 @@ def design() -> None:
         (8.4, 2.9), (0, 21), (-2.6, 2.9), left=0.01, right=0.99, top=1, bottom=0
     )
     stages = [
-        (0.9, "tokens", None, "(n, T)"),
-        (4, "look up\nin $E$", ORANGE, ""),
+        (0.9, _("tokens"), None, "(n, T)"),
+        (4, _("look up\nin $E$"), ORANGE, ""),
         (6.5, "+", INK, ""),
-        (8.7, "block", BLUE, ""),
-        (10.7, "…", None, "(n, T, d) all along"),
-        (12.6, "block", BLUE, ""),
-        (14.9, "norm", GREY, ""),
-        (17.5, "match with\neach row of $E$", ORANGE, ""),
+        (8.7, _("block"), BLUE, ""),
+        (10.7, "…", None, _("(n, T, d) all along")),
+        (12.6, _("block"), BLUE, ""),
+        (14.9, _("norm"), GREY, ""),
+        (17.5, _("match with\neach row of $E$"), ORANGE, ""),
         (20.3, "logits", None, "(n, T, v)"),
     ]
     boxes = transformer.chain(ax, stages, below=-1.15)
-    codes = drawing.box(ax, (6.5, 2), "a learned code for each position", GREEN)
+    codes = drawing.box(ax, (6.5, 2), _("a learned code for each position"), GREEN)
     drawing.join(ax, codes, boxes[2])
     ax.plot([4, 4, 17.5, 17.5], [-0.75, -1.8, -1.8, -0.75], ":", color=ORANGE)
-    ax.text(10.7, -2.35, "one table $E$, used twice", ha="center")
+    ax.text(10.7, -2.35, _("one table $E$, used twice"), ha="center")
     plots.show(
         fig,
         "Tokens are looked up in a table E, and a learned position code is added. A stack of "
@@ -132,21 +135,23 @@ def columns() -> None:
         (8.4, 2.3), (-2.2, 12.2), (4.6, -1.9), left=0.01, right=0.99, top=1, bottom=0
     )
     for third, (name, colour) in enumerate(
-        [("queries", BLUE), ("keys", ORANGE), ("values", GREEN)]
+        [(_("queries"), BLUE), (_("keys"), ORANGE), (_("values"), GREEN)]
     ):
         ax.text(4 * third + 2, -1.2, name, ha="center", size=11)
         for head in range(2):
             start = 4 * third + 2 * head
             ax.fill_between([start, start + 2], 0, 3, color=colour, alpha=0.45 - 0.27 * head, lw=0)
-            ax.text(start + 1, -0.3, f"head {head}", ha="center")
+            ax.text(start + 1, -0.3, _("head {head}").format(head=head), ha="center")
     ax.vlines(range(13), 0, 3, color="white")
     ax.hlines([1, 2], 0, 12, color="white")
     ax.vlines([0, 4, 8, 12], -0.9, 3, color=INK, lw=1)
     for place in range(3):
-        ax.text(-0.2, place + 0.5, f"position {place}", ha="right", va="center")
+        ax.text(
+            -0.2, place + 0.5, _("position {place}").format(place=place), ha="right", va="center"
+        )
     for column in range(12):
         ax.text(column + 0.5, 3.55, column, ha="center", color=GREY)
-    ax.text(6, 4.35, "the columns of QKV for one text, with $d$ = 4 and two heads", ha="center")
+    ax.text(6, 4.35, _("the columns of QKV for one text, with $d$ = 4 and two heads"), ha="center")
     plots.show(
         fig,
         "Twelve columns in three groups: queries, keys and values. In each group, the first two "
@@ -158,10 +163,10 @@ def training(runs: dict[str, dict[str, Any]]) -> None:
     fig, axes = plots.figure(2, size=(8.4, 3.2))
     for ax, (name, run) in zip(axes, runs.items()):
         means = np.reshape(run["curve"], (-1, 25)).mean(axis=1)
-        ax.plot(25 * np.arange(len(means)) + 12, means, label="transformer, on its batches")
-        ax.plot(len(run["curve"]), run["loss"], "o", color=INK, label="transformer, held out")
-        ax.axhline(run["baseline"], color=ORANGE, ls="--", label="bigram, held out")
-        ax.set(xlabel="step", ylabel="nats a character", title=TITLES[name])
+        ax.plot(25 * np.arange(len(means)) + 12, means, label=_("transformer, on its batches"))
+        ax.plot(len(run["curve"]), run["loss"], "o", color=INK, label=_("transformer, held out"))
+        ax.axhline(run["baseline"], color=ORANGE, ls="--", label=_("bigram, held out"))
+        ax.set(xlabel=_("step"), ylabel=_("nats a character"), title=TITLES[name])
     axes[0].legend(loc="upper right")
     plots.show(
         fig,
@@ -176,8 +181,10 @@ def places(losses: dict[str, Array]) -> None:
         bars = ax.bar(np.arange(25) + shift, row, 0.4, color=colour, label=name)
         ax.bar_label(bars, ["0" if loss < 0.05 else "" for loss in row], color=colour)
     ax.set_xticks(range(25), [*"12345,12345."] * 2 + ["↵"])
-    ax.set(xlabel="place in the stanza", ylabel="held-out loss", ylim=(0, 8.4), xlim=(-0.7, 24.7))
-    ax.set_title("The loss on the verse, token by token")
+    ax.set(
+        xlabel=_("place in the stanza"), ylabel=_("held-out loss"), ylim=(0, 8.4), xlim=(-0.7, 24.7)
+    )
+    ax.set_title(_("The loss on the verse, token by token"))
     ax.legend(loc="upper right", ncols=2)
     plots.show(
         fig,
@@ -198,8 +205,8 @@ def cuts(prompts: list[str], chances: list[Array], characters: str, k: int, p: f
         for count, label, colour, dash, level in rules:
             ax.axvline(count - 0.5, color=colour, ls=dash, lw=1.4)
             ax.text(count - 0.2, level * np.max(chances), label, color=colour, bbox=drawing.BOX)
-        ax.set(xlabel="the next character")
-    axes[0].set_ylabel("probability")
+        ax.set(xlabel=_("the next character"))
+    axes[0].set_ylabel(_("probability"))
     plots.show(
         fig,
         "Two rows of falling bars, each cut in two places. Top-k cuts after five characters in "
@@ -214,7 +221,7 @@ def fine_tuning(results: dict[str, dict[str, float]]) -> None:
     for ax, (name, losses) in zip(axes, results.items()):
         bars = ax.barh(list(losses), list(losses.values()), color=[GREY, ORANGE, SKY, BLUE])
         ax.bar_label(bars, fmt="%.2f", padding=3)
-        ax.set(xlabel="held-out loss", title=TITLES[name], xlim=(0, 1.15 * max(losses.values())))
+        ax.set(xlabel=_("held-out loss"), title=TITLES[name], xlim=(0, 1.15 * max(losses.values())))
     axes[0].invert_yaxis()
     plots.show(
         fig,
@@ -236,7 +243,7 @@ def published_block() -> None:
     fig, ax = drawing.blank((8.4, 3.3), (0, 21), (-5, 2.6), left=0.01, right=0.99, top=1, bottom=0)
     branches = [
         (0, "$X$", "$H$", ["ln_1", "attn.c_attn", "causal_attention", "attn.c_proj"]),
-        (-4.2, "$H$", "output", ["ln_2", "mlp.c_fc", "gelu", "mlp.c_proj"]),
+        (-4.2, "$H$", _("output"), ["ln_2", "mlp.c_fc", "gelu", "mlp.c_proj"]),
     ]
     for y, first, last, names in branches:
         colours = [GREY, BLUE, GREEN, BLUE]
@@ -257,7 +264,7 @@ def reading(prompt: str, weights: Array, chances: Array, characters: str) -> Any
     )
     fig.colorbar(left.imshow(weights, cmap="Blues", vmin=0, vmax=1, aspect="auto"))
     left.set_xticks(range(weights.shape[1]), visible(prompt)[-weights.shape[1] :])
-    left.set(yticks=range(len(weights)), ylabel="head", title="Where the last token looks")
+    left.set(yticks=range(len(weights)), ylabel=_("head"), title=_("Where the last token looks"))
     likeliest(right, prompt[-9:], chances, characters, 6)
-    right.set(xlabel="the next character", ylim=(0, 1))
+    right.set(xlabel=_("the next character"), ylim=(0, 1))
     return fig

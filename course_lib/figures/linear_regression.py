@@ -9,14 +9,15 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, plots
 from course_lib.figures.explorer import Slider, explore, steps
 from course_lib.figures.plots import BLUE, GREEN, GREY, ORANGE, RED
+from course_lib.i18n import Text, _
 
-SLOPE, INTERCEPT = "slope $w$ (kg per cm)", "bias $b$ (kg)"
+SLOPE, INTERCEPT = Text("slope $w$ (kg per cm)"), Text("bias $b$ (kg)")
 ENDS = np.array([-3.2, 3.5])  # of the x axis
 
 
 def _scatter(ax: Any, x: Array, y: Array, **style: Any) -> None:
     ax.plot(x, y, "o", **{"color": BLUE, "alpha": 0.45, "markersize": 4, "mew": 0} | style)
-    ax.set(xlabel="flipper length beyond 20 cm, $x$", ylabel="mass $y$ (kg)")
+    ax.set(xlabel=_("flipper length beyond 20 cm, $x$"), ylabel=_("mass $y$ (kg)"))
     ax.set(xlim=ENDS, ylim=(2, 7))
 
 
@@ -27,7 +28,7 @@ def _bell(r: Array, sigma: float) -> Array:
 def penguins(x: Array, y: Array) -> None:
     fig, ax = plots.figure()
     _scatter(ax, x, y)
-    ax.set_title(f"{len(x)} penguins")
+    ax.set_title(_("{} penguins").format(len(x)))
     plots.show(fig, "Mass against flipper length for 342 penguins: a rising, nearly straight band.")
 
 
@@ -62,15 +63,17 @@ def residuals(x: Array, y: Array, lines: list[tuple[str, Array, float]]) -> None
 
 def dice(one: Array, ten: Array) -> None:
     fig, axes = plots.figure(2)
-    for ax, name, rolls in zip(axes, ("One die", "Ten dice"), (one, ten)):
+    for ax, name, rolls in zip(axes, (_("One die"), _("Ten dice")), (one, ten)):
         values, counts = np.unique(rolls, return_counts=True)
         ax.bar(values, counts / len(rolls), width=0.6, color=BLUE)
-        ax.set(xlabel="total rolled", ylabel="share of the rolls")
-        ax.set_title(f"{name}: mean {rolls.mean():.1f}, variance {rolls.var():.1f}")
+        ax.set(xlabel=_("total rolled"), ylabel=_("share of the rolls"))
+        ax.set_title(
+            _("{name}: mean {:.1f}, variance {:.1f}").format(rolls.mean(), rolls.var(), name=name)
+        )
     mean, sigma = ten.mean(), ten.std()
     r = np.linspace(-4 * sigma, 4 * sigma, 401)
     density = _bell(r, sigma) / (sigma * np.sqrt(2 * np.pi))
-    axes[1].plot(mean + r, density, color=ORANGE, label="Gaussian")
+    axes[1].plot(mean + r, density, color=ORANGE, label=_("Gaussian"))
     axes[1].fill_between(mean + r, density, where=abs(r) <= sigma, color=ORANGE, alpha=0.35)
     axes[1].legend(loc="upper left")
     plots.show(
@@ -83,10 +86,10 @@ def dice(one: Array, ten: Array) -> None:
 def noise_model(x: Array, y: Array, w: float, b: float, sigma: float) -> None:
     fig, ax = plots.figure()
     _scatter(ax, x, y, color=GREY, alpha=0.3)
-    ax.plot(ENDS, w * ENDS + b, color=ORANGE, label=r"prediction $\hat y$")
+    ax.plot(ENDS, w * ENDS + b, color=ORANGE, label=_(r"prediction $\hat y$"))
     r = np.linspace(-3 * sigma, 3 * sigma, 80)
     for at in (-2, 0, 2):
-        label = r"density $p(y \mid x)$" if at == 0 else None
+        label = _(r"density $p(y \mid x)$") if at == 0 else None
         bell = at + _bell(r, sigma)
         ax.fill_betweenx(w * at + b + r, at, bell, color=BLUE, alpha=0.35, label=label)
     ax.legend(loc="upper left")
@@ -105,14 +108,14 @@ def likelihood_explorer(
         left.fill_between(ENDS, line - sigma, line + sigma, color=ORANGE, alpha=0.25, lw=0)
         _scatter(left, x, y)
         left.plot(ENDS, line, color=ORANGE)
-        left.set_title(f"The line ± σ: loss {loss:.4f}")
+        left.set_title(_("The line ± σ: loss {loss:.4f}").format(loss=loss))
 
         losses, nlls = np.array([scores(slope, b, sigma) for slope in slopes]).T
         right.plot(slopes, nlls, color=BLUE)
         best = slopes[losses.argmin()]
-        right.axvline(best, ymax=0.85, color=GREEN, ls="--", label="least squared loss")
-        right.plot(w, nll, "o", color=ORANGE, markersize=9, label="your line")
-        right.set(xlabel=SLOPE, ylabel="negative log-likelihood", title=f"NLL {nll:.1f}")
+        right.axvline(best, ymax=0.85, color=GREEN, ls="--", label=_("least squared loss"))
+        right.plot(w, nll, "o", color=ORANGE, markersize=9, label=_("your line"))
+        right.set(xlabel=SLOPE, ylabel=_("negative log-likelihood"), title=f"NLL {nll:.1f}")
         right.set_ylim(top=nlls.max() + 0.25 * np.ptp(nlls))  # room for the legend
         right.legend(loc="upper center", ncols=2, columnspacing=1)
         return fig
@@ -133,12 +136,14 @@ def noise_shapes(r: Array, sigma: float) -> None:
     scale = np.abs(r).mean()
     gaussian = _bell(grid, sigma) / (sigma * np.sqrt(2 * np.pi))
     laplace = np.exp(-np.abs(grid) / scale) / (2 * scale)
-    left.hist(r, bins=18, density=True, color=GREY, alpha=0.4, label="penguins")
-    for name, density, dash in [("Gaussian", gaussian, "-"), ("Laplace", laplace, "--")]:
+    left.hist(r, bins=18, density=True, color=GREY, alpha=0.4, label=_("penguins"))
+    for name, density, dash in [(_("Gaussian"), gaussian, "-"), (_("Laplace"), laplace, "--")]:
         left.plot(grid, density, dash, label=name)
         right.plot(grid, -np.log(density), dash, label=name)
-    left.set(xlabel="residual (kg)", ylabel="density", title="Two models of the noise")
-    right.set(xlabel="residual (kg)", ylabel="−log density", title="The price of a residual")
+    left.set(xlabel=_("residual (kg)"), ylabel=_("density"), title=_("Two models of the noise"))
+    right.set(
+        xlabel=_("residual (kg)"), ylabel=_("−log density"), title=_("The price of a residual")
+    )
     left.legend()
     right.legend()
     plots.show(
@@ -154,5 +159,5 @@ def loss_surface(slopes: Array, biases: Array, losses: Array, best: tuple[float,
     contours = ax.contour(slopes, biases, losses.T, levels, colors=BLUE, linewidths=1.2)
     ax.clabel(contours, fmt="%g", manual=[(0.5, b) for b in (4.29, 4.42, 4.54, 4.66)] + [(0, 4.5)])
     ax.plot(*best, "*", color=RED, markersize=13)
-    ax.set(xlabel=SLOPE, ylabel=INTERCEPT, title="The loss $L(w, b)$ and its minimum")
+    ax.set(xlabel=SLOPE, ylabel=INTERCEPT, title=_("The loss $L(w, b)$ and its minimum"))
     plots.show(fig, "Contours of the loss over slope and bias: nested ellipses round one minimum.")

@@ -9,21 +9,24 @@ from course_lib.arrays import Array
 from course_lib.figures import plots
 from course_lib.figures.explorer import Slider, explore, steps
 from course_lib.figures.plots import BLUE, COLOURS, DASHES, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 
 
 def regression_losses(absolute: Callable[[Array, Array], float]) -> None:
     fig, (left, right) = plots.figure(2)
-    left.plot([-3, 3], [-3, 3], label="squared loss")
-    left.plot([-3, 0, 0, 3], [-1, -1, 1, 1], "--", label="absolute loss")
-    left.set(xlabel="residual $r$", ylabel="slope of the loss", title="How hard a sample pulls")
+    left.plot([-3, 3], [-3, 3], label=_("squared loss"))
+    left.plot([-3, 0, 0, 3], [-1, -1, 1, 1], "--", label=_("absolute loss"))
+    left.set(
+        xlabel=_("residual $r$"), ylabel=_("slope of the loss"), title=_("How hard a sample pulls")
+    )
     left.legend()
 
     angles = np.linspace(0, 2 * np.pi, 121)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     right.plot(*circle.T)
     right.plot(*np.transpose([r / absolute(r[None], np.zeros((1, 2))) for r in circle]), "--")
-    right.set(xlabel="residual of output 1", ylabel="residual of output 2", aspect="equal")
-    right.set(title="Errors that cost as much as (1, 0)", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+    right.set(xlabel=_("residual of output 1"), ylabel=_("residual of output 2"), aspect="equal")
+    right.set(title=_("Errors that cost as much as (1, 0)"), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     plots.show(
         fig,
         "The squared loss's slope is a rising line, and the absolute loss's is a step from "
@@ -42,11 +45,13 @@ def outlier_explorer(
         ax.plot(x, copied, "o", color=GREY)
         ax.plot([x[bird - 1]] * 2, [y[bird - 1], copied[bird - 1]], ":", color=RED, linewidth=1)
         ax.plot(x[bird - 1], copied[bird - 1], "D", color=RED, markersize=7)
-        for name, line, dash in zip(("squared", "absolute"), best_lines(copied), DASHES):
-            label = f"least {name} loss: slope {line[0]:.2f}"
+        for name, line, dash in zip(
+            (_("squared loss"), _("absolute loss")), best_lines(copied), DASHES
+        ):
+            label = _("least {name}: slope {:.2f}").format(line[0], name=name)
             ax.plot(ends, np.polyval(line, ends), dash, label=label)
-        ax.set(xlabel="flipper length beyond 20 cm", ylabel="mass (kg)", ylim=(0, 16))
-        ax.set_title(f"Bird {bird} is recorded as {copied[bird - 1]:.1f} kg")
+        ax.set(xlabel=_("flipper length beyond 20 cm"), ylabel=_("mass (kg)"), ylim=(0, 16))
+        ax.set_title(_("Bird {bird} is recorded as {:.1f} kg").format(copied[bird - 1], bird=bird))
         ax.legend(loc="upper left")
         return fig
 
@@ -69,16 +74,16 @@ def logit_explorer(
         Z = np.array([[true, rival, 0.0]]) + shift
         for ax, heights, form in [(left, Z[0], "%g"), (middle, probabilities(Z)[0], "%.3f")]:
             ax.bar_label(ax.bar(range(3), heights, color=[BLUE, GREY, GREY]), fmt=form, padding=2)
-            ax.set(xlabel="class (0 is true)", xticks=range(3))
+            ax.set(xlabel=_("class (0 is true)"), xticks=range(3))
         left.axhline(0, color=INK, linewidth=0.8)
-        left.set(ylabel="logit", ylim=(-11, 11), yticks=range(-10, 11, 5), title="Logits")
-        middle.set(ylabel="probability", ylim=(0, 1.1), yticks=[0, 0.5, 1], title="Softmax")
+        left.set(ylabel="logit", ylim=(-11, 11), yticks=range(-10, 11, 5), title=_("Logits"))
+        middle.set(ylabel=_("probability"), ylim=(0, 1.1), yticks=[0, 0.5, 1], title="Softmax")
 
         curve = [loss(np.array([[z, rival, 0.0]]) + shift, label) for z in grid]
         right.plot(grid, curve, color=BLUE)
         right.plot(true, loss(Z, label), "o", color=ORANGE, markersize=9)
-        right.set(xlabel="true logit, unshifted", ylabel="cross-entropy", ylim=(-0.5, 12.5))
-        right.set_title(f"Loss {abs(loss(Z, label)):.3f}")
+        right.set(xlabel=_("true logit, unshifted"), ylabel=_("cross-entropy"), ylim=(-0.5, 12.5))
+        right.set_title(_("Loss {:.3f}").format(abs(loss(Z, label))))
         return fig
 
     explore(
@@ -100,10 +105,12 @@ def race(
         pulls = [-gradient(np.array([[lead, 0.0]]), np.array([0]))[0, 0] for lead in leads]
         left.plot(leads, pulls, dash, label=name)
         right.plot(100 * np.array(accuracies[name]), dash, label=name)
-    left.set(xlabel="true logit minus the other logit", ylabel="size of the true logit's gradient")
-    left.set_title("One sample, two classes")
-    right.set(xlabel="step", ylabel="birds classified correctly (%)", ylim=(0, 100))
-    right.set_title("From a confidently wrong start")
+    left.set(
+        xlabel=_("true logit minus the other logit"), ylabel=_("size of the true logit's gradient")
+    )
+    left.set_title(_("One sample, two classes"))
+    right.set(xlabel=_("step"), ylabel=_("birds classified correctly (%)"), ylim=(0, 100))
+    right.set_title(_("From a confidently wrong start"))
     right.legend(loc="center right")
     plots.show(
         fig,
@@ -115,11 +122,11 @@ def race(
 def code_lengths(parts: dict[str, tuple[float, float]]) -> None:
     fig, ax = plots.figure()
     shortest, extra = np.array(list(parts.values()), dtype=float).T
-    ax.bar(list(parts), shortest, 0.6, color=BLUE, label="entropy $H(p)$")
+    ax.bar(list(parts), shortest, 0.6, color=BLUE, label=_("entropy $H(p)$"))
     bars = ax.bar(list(parts), extra, 0.6, shortest, color=ORANGE, label=r"KL$(p \Vert q)$")
     ax.bar_label(bars, [f"{h:.2f} + {kl:.2f}" for h, kl in zip(shortest, extra)], padding=2)
-    ax.set(ylabel="average message length (nats)", ylim=(0, 2.6))
-    ax.set_title("The coin follows $p$, and the code is built for $q$")
+    ax.set(ylabel=_("average message length (nats)"), ylim=(0, 2.6))
+    ax.set_title(_("The coin follows $p$, and the code is built for $q$"))
     ax.legend(loc="upper right")
     plots.show(
         fig,
@@ -138,21 +145,27 @@ def margin_explorer(loss: Callable[[Array, Array, Array, float], float]) -> None
         left.fill((1 + margin) * turn.real, (1 + margin) * turn.imag, color=ORANGE, alpha=0.2)
         left.plot(turn.real, turn.imag, "--", color=GREY, linewidth=1)
         for name, point, marker, colour in [
-            ("anchor", anchor, "o", INK),
-            ("positive", positive, "s", GREEN),
-            ("negative", distance * direction, "X", RED),
+            (_("anchor"), anchor, "o", INK),
+            (_("positive"), positive, "s", GREEN),
+            (_("negative"), distance * direction, "X", RED),
         ]:
             left.plot(*point[0], marker, color=colour, markersize=8, label=name)
-        left.set(xlim=(-3.2, 6), ylim=(-3.5, 3.5), aspect="equal", title=f"Margin {margin:g}")
-        left.set(xlabel="first coordinate", ylabel="second coordinate")
+        left.set(
+            xlim=(-3.2, 6),
+            ylim=(-3.5, 3.5),
+            aspect="equal",
+            title=_("Margin {margin:g}").format(margin=margin),
+        )
+        left.set(xlabel=_("first coordinate"), ylabel=_("second coordinate"))
         left.legend(loc="upper right")
 
         curve = [loss(anchor, positive, far * direction, margin) for far in distances]
         here = curve[distances.index(distance)]
         right.plot(distances, curve, color=BLUE)
         right.plot(distance, here, "X", color=RED, markersize=9)
-        right.set(xlabel="distance from anchor to negative", ylabel="loss", ylim=(-0.15, 3))
-        right.set_title(f"Loss {here:.2f}: {'active' if here > 1e-9 else 'not active'}")
+        right.set(xlabel=_("distance from anchor to negative"), ylabel=_("loss"), ylim=(-0.15, 3))
+        state = _("active") if here > 1e-9 else _("not active")
+        right.set_title(_("Loss {here:.2f}: {state}").format(here=here, state=state))
         return fig
 
     explore(
@@ -170,8 +183,12 @@ def embeddings(views: dict[str, tuple[Array, float]], labels: Array) -> None:
         for digit, marker in enumerate("os^Dv"):
             style = {"color": COLOURS[digit], "markersize": 4, "alpha": 0.7, "mew": 0}
             ax.plot(*points[labels == digit].T, marker, label=str(digit), **style)
-        ax.set(xlabel="first output", ylabel="second output", title=f"{name}: {accuracy:.0%} right")
-    axes[-1].legend(title="digit", loc="center left", bbox_to_anchor=(1, 0.5), markerscale=1.6)
+        ax.set(
+            xlabel=_("first output"),
+            ylabel=_("second output"),
+            title=_("{name}: {accuracy:.0%} right").format(name=name, accuracy=accuracy),
+        )
+    axes[-1].legend(title=_("digit"), loc="center left", bbox_to_anchor=(1, 0.5), markerscale=1.6)
     plots.show(
         fig,
         "Unseen digits as points in the plane. Before training the five kinds overlap in one "
@@ -182,12 +199,12 @@ def embeddings(views: dict[str, tuple[Array, float]], labels: Array) -> None:
 def softmax_steps(logits: Array) -> None:
     fig, axes = plots.figure(3, size=(8.4, 2.5))
     powers = np.exp(logits)
-    titles = "Logits", "Their exponentials", "Divided by the total"
+    titles = _("Logits"), _("Their exponentials"), _("Divided by the total")
     for ax, title, values in zip(axes, titles, (logits, powers, powers / sum(powers))):
         bars = ax.bar(["0", "1", "2"], values, color=[BLUE, ORANGE, GREEN])
         ax.bar_label(bars, [f"{value:.2f}".replace("-", "−") for value in values], padding=2)
         ax.axhline(0, color=INK, lw=0.8)
-        ax.set(title=title, xlabel="class", yticks=[], ymargin=0.22)
+        ax.set(title=title, xlabel=_("class"), yticks=[], ymargin=0.22)
         ax.spines["left"].set_visible(False)
     plots.show(
         fig,
@@ -198,13 +215,19 @@ def softmax_steps(logits: Array) -> None:
 
 def codes_as_areas(p: Array, q: Array) -> None:
     fig, axes = plots.figure(2, size=(8.4, 3), sharey=True)
-    for ax, belief, title in zip(axes, (p, q), ("A code built for $p$", "A code built for $q$")):
+    for ax, belief, title in zip(
+        axes, (p, q), (_("A code built for $p$"), _("A code built for $q$"))
+    ):
         bits, colours = -np.log2(belief), [BLUE, ORANGE, GREEN]
         bars = ax.bar(p.cumsum() - p, bits, p, align="edge", color=colours, ec="white")
-        ax.bar_label(bars, ["Adelie", "Chinstrap", "Gentoo"], padding=2)
-        ax.set(xlabel="how often it is sent", xticks=[0, *p.cumsum()], xlim=(0, 1), ylim=(0, 2.5))
-        ax.set(title=f"{title}: {p @ bits:g} bits on average", yticks=[0, 1, 2])
-    axes[0].set_ylabel("length in bits")
+        ax.bar_label(bars, [_("Adelie"), _("Chinstrap"), _("Gentoo")], padding=2)
+        ax.set(
+            xlabel=_("how often it is sent"), xticks=[0, *p.cumsum()], xlim=(0, 1), ylim=(0, 2.5)
+        )
+        ax.set(
+            title=_("{title}: {:g} bits on average").format(p @ bits, title=title), yticks=[0, 1, 2]
+        )
+    axes[0].set_ylabel(_("length in bits"))
     plots.show(
         fig,
         "Each species is a rectangle, as wide as it is common and as tall as its message is long. "

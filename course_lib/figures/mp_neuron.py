@@ -11,28 +11,29 @@ from course_lib.figures import drawing, nerve_cell, plane, plots
 from course_lib.figures.explorer import Slider, explore, steps
 from course_lib.figures.plane import CORNERS
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import Text, _
 
 Unit = Callable[[Array, Array, float], Array]
 
 # In the order of their truth tables, read as binary numbers.
 NAMES = [
-    "always 0", "AND", "$x_1$ but not $x_2$", "$x_1$",
-    "$x_2$ but not $x_1$", "$x_2$", "XOR", "OR",
-    "NOR", "XNOR", "NOT $x_2$", "$x_1$ or not $x_2$",
-    "NOT $x_1$", "$x_2$ or not $x_1$", "NAND", "always 1",
+    Text("always 0"), Text("AND"), Text("$x_1$ but not $x_2$"), "$x_1$",
+    Text("$x_2$ but not $x_1$"), "$x_2$", Text("XOR"), Text("OR"),
+    Text("NOR"), Text("XNOR"), Text("NOT $x_2$"), Text("$x_1$ or not $x_2$"),
+    Text("NOT $x_1$"), Text("$x_2$ or not $x_1$"), Text("NAND"), Text("always 1"),
 ]  # fmt: skip
 TABLES = list(product((0, 1), repeat=4))
 
 
 def _name(table: Array) -> str:
-    return NAMES[TABLES.index(tuple(table))]
+    return str(NAMES[TABLES.index(tuple(table))])
 
 
 def neuron_and_unit() -> None:
     layout = {"width_ratios": [3, 2], "wspace": 0.06, "left": 0.01, "right": 0.99, "bottom": 0.02}
     fig, (cell, ax) = plots.figure(2, size=(9, 3.9), gridspec_kw=layout)
     nerve_cell.draw(cell)
-    cell.set_title("A neuron")
+    cell.set_title(_("A neuron"))
 
     drawing.canvas(ax, (-0.3, 3.3), (-0.9, 3.3))
     total, switch = (1.5, 1.5), (2.3, 1.5)
@@ -50,9 +51,12 @@ def neuron_and_unit() -> None:
     ax.plot([2.19, 2.3, 2.3, 2.41], [1.4, 1.4, 1.6, 1.6], color=INK, lw=1.4, zorder=5)
     drawing.edge(ax, switch, (3.2, 1.5), colour=GREEN)
     ax.text(3.04, 1.5, r"$\hat y$", va="center", fontsize=12)
-    for x, name in zip([0, 0.72, 1.5, 2.3, 3.05], ["inputs", "weights", "sum", "step", "output"]):
+    for x, name in zip(
+        [0, 0.72, 1.5, 2.3, 3.05],
+        [_("inputs"), _("weights"), _("sum"), _("step\nfunction"), _("output")],
+    ):
         ax.text(x, -0.5, name, ha="center", fontsize=9)
-    ax.set_title("A McCulloch–Pitts unit")
+    ax.set_title(_("A McCulloch–Pitts unit"))
     plots.show(
         fig,
         "A neuron with synapses, branching dendrites, a cell body and a long axon, beside a unit "
@@ -63,7 +67,7 @@ def neuron_and_unit() -> None:
 def unit_in_the_plane(X: Array, outputs: Array, w: Array, b: float, table: Array) -> None:
     fig, (left, right) = plots.figure(2, size=(7.4, 3.6))
     plane.gate(left, w, b, CORNERS, table)
-    left.set_title("The four rows of the truth table")
+    left.set_title(_("The four rows of the truth table"))
     left.legend(loc="upper left", ncols=2, markerscale=0.6, columnspacing=0.6, handletextpad=0)
     plane.gate(right, w, b, X, outputs, size=4.5)
     centre = np.array([0.5, 0.5])
@@ -71,7 +75,7 @@ def unit_in_the_plane(X: Array, outputs: Array, w: Array, b: float, table: Array
     tip = foot + 0.5 * w / np.linalg.norm(w)
     plane.arrow(right, foot, tip)
     right.text(tip[0] + 0.03, tip[1], r"$\mathbf{w}$", fontsize=13, zorder=5)
-    right.set_title(f"The same unit on {len(X)} real inputs")
+    right.set_title(_("The same unit on {} real inputs").format(len(X)))
     plots.show(
         fig,
         "A straight line cuts the corner (1, 0) off a square. The same line divides a cloud of "
@@ -85,9 +89,9 @@ def gate_explorer(unit: Unit) -> None:
         w = np.array([w1, w2], dtype=float)
         table = unit(CORNERS, w, b)
         plane.gate(left, w, b, CORNERS, table)
-        left.set_title("The unit fires on the shaded side")
+        left.set_title(_("The unit fires on the shaded side"))
         drawing.canvas(right, (-0.5, 3.5), (4.6, -0.6))
-        for column, heading in enumerate(["$x_1$", "$x_2$", "net input", "output"]):
+        for column, heading in enumerate(["$x_1$", "$x_2$", _("net input"), _("output")]):
             right.text(column, 0, heading, ha="center", va="center")
         right.axhline(0.45, color=GREY, lw=1)
         for row, ((x1, x2), output) in enumerate(zip(CORNERS, table), 1):
@@ -95,7 +99,7 @@ def gate_explorer(unit: Unit) -> None:
                 right.axhspan(row - 0.42, row + 0.42, color=ORANGE, alpha=0.25, lw=0)
             for column, value in enumerate([x1, x2, w1 * x1 + w2 * x2 + b, output]):
                 right.text(column, row, f"{value + 0:g}", ha="center", va="center")
-        right.set_title(f"This gate is: {_name(table)}")
+        right.set_title(_("This gate is: {}").format(_name(table)))
         return fig
 
     weights = steps(-3, 3, 0.5)
@@ -113,7 +117,7 @@ def two_steps(w: Array, b: float, ours: Array, strict: Array) -> None:
     fig, axes = plots.figure(2, size=(7.4, 3.5))
     for ax, rule, table in zip(axes, ("step(0) = 1", "step(0) = 0"), (ours, strict)):
         plane.gate(ax, w, b, CORNERS, table)
-        ax.set_title(f"{rule}: the gate is {_name(table)}")
+        ax.set_title(_("{rule}: the gate is {}").format(_name(table), rule=rule))
     plots.show(
         fig,
         "One line runs exactly through two corners of the square. It gives one gate if they count "
@@ -132,7 +136,7 @@ def sixteen_gates(found: set[tuple[int, ...]]) -> None:
         ax.spines[:].set(visible=True, color=RED if missing else GREY, lw=2.5 if missing else 0.6)
         ax.set_title(name, fontsize=9)
         if missing:
-            ax.text(0.5, 0.5, "not found", ha="center", va="center", color=RED, fontsize=8)
+            ax.text(0.5, 0.5, _("not found"), ha="center", va="center", color=RED, fontsize=8)
     plots.show(
         fig,
         "All sixteen gates of two inputs, each as four coloured corners. Only XOR and XNOR, whose "

@@ -6,6 +6,7 @@ import numpy as np
 
 from course_lib.arrays import Array
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 
 
 def _towards(degrees: Any) -> Array:
@@ -72,14 +73,14 @@ def draw(ax: Any) -> None:
         ax.plot(*knob, "o", color=RED, markersize=7, zorder=4)
 
     for name, at, target in [
-        ("synapses", (-3.4, 3.0), contacts[0] - [0.2, -0.1]),
-        ("dendrites", (2.7, 2.6), trees[0][-1]),
-        ("cell body", (2.9, -1.3), (0.45, -0.4)),
-        ("axon", (3.2, 1.2), (2.7, 0.15)),
+        (_("synapses"), (-3.4, 3.0), contacts[0] - [0.2, -0.1]),
+        (_("dendrites"), (2.7, 2.6), trees[0][-1]),
+        (_("cell body"), (2.9, -1.3), (0.45, -0.4)),
+        (_("axon"), (3.2, 1.2), (2.7, 0.15)),
     ]:
         pointer = {"arrowstyle": "-", "color": INK, "lw": 0.7}
         ax.annotate(name, target, at, ha="center", arrowprops=pointer, zorder=5)
-    ax.text(-3.5, -3.2, "from other\nneurons", ha="center", color=GREY, fontsize=9)
-    ax.text(5, -2.1, "to other\nneurons", ha="center", color=GREY, fontsize=9)
+    ax.text(-3.5, -3.2, _("from other\nneurons"), ha="center", color=GREY, fontsize=9)
+    ax.text(5, -2.1, _("to other\nneurons"), ha="center", color=GREY, fontsize=9)
     ax.set(xlim=(-4.4, 6), ylim=(-3.4, 3.5), aspect="equal")
     ax.set_axis_off()

@@ -9,6 +9,7 @@ import numpy as np
 from course_lib.arrays import Array
 from course_lib.figures import drawing, images, plane, plots
 from course_lib.figures.plots import BLUE, INK, ORANGE
+from course_lib.i18n import _, language
 from course_lib.language import gpt
 from course_lib.models import nets, training
 from course_lib.models.transformer import softmax
@@ -55,10 +56,10 @@ def _network(ax: Any, layers: nets.Layers) -> None:
     for k, column in enumerate(heights):
         for height in column:
             drawing.unit(ax, (k, height), "", INK, size=17)
-    for height, given, verdict in [(-0.5, "across", "outside"), (0.5, "up", "inside")]:
+    for height, given, verdict in [(-0.5, _("across"), _("outside")), (0.5, _("up"), _("inside"))]:
         ax.text(-0.13, height, given, ha="right", va="center")
         ax.text(2.13, height, verdict, va="center")
-    ax.set_title("A neural network: each line is a learned number")
+    ax.set_title(_("A neural network: each line is a learned number"))
 
 
 def _boundary(ax: Any, layers: nets.Layers, X: Array, is_inside: Array) -> None:
@@ -68,7 +69,7 @@ def _boundary(ax: Any, layers: nets.Layers, X: Array, is_inside: Array) -> None:
     ax.contour(axis, axis, lead, [0], colors=INK, linewidths=1.2)
     for label, (marker, colour) in enumerate([("s", BLUE), ("o", ORANGE)]):
         ax.plot(*X[is_inside == label].T, marker, color=colour, markersize=4)
-    ax.set(aspect="equal", title="It tells points apart (chapter 6)")
+    ax.set(aspect="equal", title=_("It tells points apart (chapter 6)"))
     ax.set_axis_off()
 
 
@@ -76,7 +77,7 @@ def _reading(ax: Any, rng: np.random.Generator) -> None:
     known, (X, _y), _test = training.digit_sets()
     layers = _trained([784, 64, 10], known, rng, epochs=3)
     images.captioned(ax, X[:12], list(map(str, nets.outputs(layers, X[:12]).argmax(axis=1))), 6)
-    ax.set_title("A larger one reads handwriting (chapter 10)")
+    ax.set_title(_("A larger one reads handwriting (chapter 10)"))
 
 
 def _writing(ax: Any, rng: np.random.Generator) -> None:
@@ -86,6 +87,14 @@ def _writing(ax: Any, rng: np.random.Generator) -> None:
         odds = softmax(model.next_logits(tokens).astype(float) / 0.6)
         tokens.append(rng.choice(len(odds), p=odds))
     passage = textwrap.fill(model.alphabet.decode(np.array(tokens[1:])) + "…", 44)
-    ax.text(0.06, 0.92, passage, va="top", family="serif", size=10.5, linespacing=1.6)
-    ax.set_title("Another writes, a letter at a time (chapter 15)")
+    ax.text(
+        0.06,
+        0.92,
+        passage,
+        va="top",
+        family=plots.fonts(language(), "serif"),
+        size=10.5,
+        linespacing=1.6,
+    )
+    ax.set_title(_("Another writes, a letter at a time (chapter 15)"))
     ax.set_axis_off()

@@ -7,6 +7,7 @@ import numpy as np
 
 from course_lib.arrays import Array
 from course_lib.figures.plots import BLUE, INK, ORANGE
+from course_lib.i18n import _
 
 CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 
@@ -47,7 +48,7 @@ def gate(ax: Any, w: Array, b: float, X: Array, y: Array, size: float = 11) -> N
     """A unit's line across the square of a truth table, with samples marked by their outputs."""
     square(ax)
     line(ax, w, b)
-    points(ax, X, y, size, names=("output 1", "output 0"))
+    points(ax, X, y, size, names=(_("output 1"), _("output 0")))
 
 
 def arrow(ax: Any, start: Array, end: Array, colour: str = INK) -> None:

@@ -3,11 +3,12 @@
 import base64
 import io
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from course_lib import i18n
 from course_lib.i18n import _
 
 if TYPE_CHECKING:
@@ -21,10 +22,24 @@ DASHES = ("-", "--", "-.", ":")
 
 DPI = 120
 PAGE_DPI = 96
+CHINESE_FONT = i18n.LOCALES / "zh" / "figures.otf"
+
+
+def fonts(lang: str, family: str = "sans-serif") -> list[str]:
+    """A label that mixes Chinese with `$…$` is drawn only if the Chinese font comes first."""
+    return [_chinese_font(), family] if lang == "zh" else [family]
 
 
 @cache
-def _use_style() -> None:
+def _chinese_font() -> str:
+    from matplotlib import font_manager
+
+    font_manager.fontManager.addfont(CHINESE_FONT)
+    return font_manager.FontProperties(fname=CHINESE_FONT).get_name()
+
+
+@lru_cache(maxsize=1)
+def _use_style(lang: str) -> None:
     import matplotlib
     from cycler import cycler
 
@@ -35,6 +50,7 @@ def _use_style() -> None:
         "axes.titlesize": 10.5,
         "axes.titley": 1.0,  # a fixed place saves measuring every label on each redraw
         "figure.facecolor": "white",
+        "font.family": fonts(lang),
         "font.size": 10,
         "image.cmap": "cividis",
         "legend.fontsize": 9,
@@ -52,7 +68,7 @@ def figure(
     """A figure and its axes. Margins are fixed, so an explorer redraws quickly and holds still."""
     from matplotlib.figure import Figure
 
-    _use_style()
+    _use_style(i18n.language())
     width, height = size or (5.6 if columns == 1 else 8.4, 0.4 + 3.1 * rows)
     left, right, bottom, top, gap = 0.78, 0.18, 0.55, 0.42, 0.85  # inches
     panel_width = (width - left - right - gap * (columns - 1)) / columns

@@ -9,6 +9,7 @@ from course_lib.arrays import Array
 from course_lib.figures import images, plots
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE
+from course_lib.i18n import _
 
 Fit = tuple[list[float], float]  # each epoch's training loss, and the validation accuracy
 
@@ -17,13 +18,16 @@ def two_descents(loss: Callable[[Any], Any], cleared: Array, uncleared: Array) -
     fig, (plane, curves) = plots.figure(2)
     grid = np.meshgrid(np.linspace(-2.5, 2.5, 80), np.linspace(-1.6, 1.6, 80))
     plane.contour(*grid, loss(grid), np.linspace(0.4, 2.8, 7) ** 2, colors=GREY, linewidths=0.5)
-    for name, path, colour in [("never cleared", uncleared, ORANGE), ("cleared", cleared, BLUE)]:
+    for name, path, colour in [
+        (_("never cleared"), uncleared, ORANGE),
+        (_("cleared"), cleared, BLUE),
+    ]:
         plane.plot(*path.T, ".-", color=colour, linewidth=1.2)
         curves.semilogy(loss(path.T), color=colour, label=name)
     plane.plot(*cleared[0], "o", color=INK)
-    plane.annotate("start", cleared[0], xytext=(-12, 7), textcoords="offset points")
-    plane.set(xlabel="$w_1$", ylabel="$w_2$", title="Forty steps in a bowl")
-    curves.set(xlabel="Step", ylabel="Loss", title="The loss on the way")
+    plane.annotate(_("start"), cleared[0], xytext=(-12, 7), textcoords="offset points")
+    plane.set(xlabel="$w_1$", ylabel="$w_2$", title=_("Forty steps in a bowl"))
+    curves.set(xlabel=_("step"), ylabel=_("loss"), title=_("The loss on the way"))
     curves.legend(loc="lower left")
     plots.show(
         fig,
@@ -37,9 +41,9 @@ def layouts(W: Array) -> None:
     fig, axes = plots.figure(3, size=(8.4, 2.7))
     units = np.indices(W.shape)[1]
     views: dict[str, Callable[[Array], Array]] = {
-        "Our W, (3, 2)": lambda A: A,
-        "Transposed: nn.Linear's weight": np.transpose,
-        "Reshaped: another network": lambda A: A.reshape(2, 3),
+        _("Our W, (3, 2)"): lambda A: A,
+        _("Transposed: nn.Linear's weight"): np.transpose,
+        _("Reshaped: another network"): lambda A: A.reshape(2, 3),
     }
     for ax, (title, view) in zip(axes, views.items()):
         rows, columns = view(W).shape
@@ -61,7 +65,7 @@ def moved_and_reshaped(batch: Array) -> None:
     """`batch` is (n, channels, height, width), dark on light."""
     fig, axes = plots.figure(rows=2, size=(8.4, 3.4), gridspec_kw={"hspace": 0.4, "bottom": 0.03})
     reshaped = batch.transpose(0, 2, 3, 1).reshape(batch.shape)
-    for ax, title, shown in zip(axes, ["Axes moved", "Only reshaped"], [batch, reshaped]):
+    for ax, title, shown in zip(axes, [_("Axes moved"), _("Only reshaped")], [batch, reshaped]):
         images.ink(ax, images.tiled(1 - shown[:, 0], len(batch), gap=2), paper=0.1)
         ax.set_title(title)
     plots.show(
@@ -80,9 +84,16 @@ def explore_faults(runs: dict[float, dict[str, Fit]]) -> None:
             bar = bars.bar(name, 100 * accuracy, color=colour, width=0.6)
             bars.bar_label(bar, fmt="%.0f%%")
         curves.axhline(floor, color=GREEN, linestyle="--", linewidth=1)
-        curves.text(12.5, floor - 0.05, "floor", color=GREEN, ha="right", va="top")
-        curves.set(xlabel="Epoch", ylabel="Training loss", ylim=(0, 3), title=f"Rate {lr:g}")
-        bars.set(ylabel="Validation accuracy (%)", ylim=(0, 100), title="After the last epoch")
+        curves.text(12.5, floor - 0.05, _("floor"), color=GREEN, ha="right", va="top")
+        curves.set(
+            xlabel=_("epoch"),
+            ylabel=_("training loss"),
+            ylim=(0, 3),
+            title=_("Rate {lr:g}").format(lr=lr),
+        )
+        bars.set(
+            ylabel=_("validation accuracy (%)"), ylim=(0, 100), title=_("After the last epoch")
+        )
         return fig
 
     explore(
@@ -97,10 +108,10 @@ def learning_curves(history: Array) -> None:
     """`history` has a row for each epoch: the training loss and the validation loss."""
     fig, ax = plots.figure()
     epochs, best = np.arange(1, len(history) + 1), history[:, 1].argmin()
-    ax.plot(epochs, history[:, 0], "o-", color=BLUE, label="training, during the epoch")
-    ax.plot(epochs, history[:, 1], "o-", color=ORANGE, label="validation, after it")
-    ax.plot(best + 1, history[best, 1], "o", color=INK, fillstyle="none", ms=12, label="kept")
-    ax.set(xlabel="Epoch", ylabel="Cross-entropy", xticks=epochs, ylim=(0, None))
+    ax.plot(epochs, history[:, 0], "o-", color=BLUE, label=_("training, during the epoch"))
+    ax.plot(epochs, history[:, 1], "o-", color=ORANGE, label=_("validation, after it"))
+    ax.plot(best + 1, history[best, 1], "o", color=INK, fillstyle="none", ms=12, label=_("kept"))
+    ax.set(xlabel=_("epoch"), ylabel=_("cross-entropy"), xticks=epochs, ylim=(0, None))
     ax.legend()
     plots.show(
         fig,

@@ -11,13 +11,14 @@ from course_lib.datasets import SPECIES
 from course_lib.figures import drawing, plots
 from course_lib.figures.explorer import Slider, explore, steps
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, RED
+from course_lib.i18n import _
 from course_lib.models import spring
 
 
 def _readings(ax: Any, times: Array, measured: Array) -> None:
     ax.axhline(0, color=GREY, linewidth=0.6)
-    ax.plot(times, measured, "o", color=BLUE, markersize=4, label="measured", zorder=3)
-    ax.set(xlabel="time $t$ (s)", ylabel="position $x$ (m)", xlim=(0, 12.2), ylim=(-1.1, 1.4))
+    ax.plot(times, measured, "o", color=BLUE, markersize=4, label=_("measured"), zorder=3)
+    ax.set(xlabel=_("time $t$ (s)"), ylabel=_("position $x$ (m)"), xlim=(0, 12.2), ylim=(-1.1, 1.4))
 
 
 def _apparatus(ax: Any) -> None:
@@ -26,24 +27,24 @@ def _apparatus(ax: Any) -> None:
     ax.plot([0, 0, 5.9], [1.3, -0.9, -0.9], color=INK, linewidth=1.2)
     coil = [0, 0, *[0.2, -0.2] * 5, 0, 0]
     ax.plot([0, *np.linspace(0.4, 2.9, 12), 3.3], np.add(coil, 0.45), color=INK, linewidth=1.2)
-    ax.text(1.65, 0.85, "stiffness $k$", ha="center")
+    ax.text(1.65, 0.85, _("stiffness $k$"), ha="center")
     ax.plot([0, 1.2, np.nan, 2.1, 1.2, 1.2, 2.1], [-0.3, -0.3, 0, -0.15, -0.15, -0.45, -0.45], INK)
     ax.plot([1.7, 1.7, np.nan, 1.7, 3.3], [-0.22, -0.38, 0, -0.3, -0.3], color=INK)
-    ax.text(1.65, -0.75, "damping $c$", ha="center")
+    ax.text(1.65, -0.75, _("damping $c$"), ha="center")
     ax.fill_between([3.3, 4.7], -0.88, 0.8, color=ORANGE, alpha=0.6, lw=0)
-    ax.text(4, 0, "mass\n$m$", ha="center", va="center")
+    ax.text(4, 0, _("mass\n$m$"), ha="center", va="center")
     arrow = {"arrowstyle": "-|>", "color": INK}
     ax.annotate("", (5.9, 0), (4.7, 0), arrowprops=arrow)
-    ax.text(5.35, 0.18, "push $u$", ha="center")
+    ax.text(5.35, 0.18, _("push $u$"), ha="center")
     ax.annotate("", (4, -1.2), (2.4, -1.2), arrowprops=arrow)
-    ax.text(3.2, -1.55, "position $x$", ha="center")
+    ax.text(3.2, -1.55, _("position $x$"), ha="center")
 
 
 def experiment(times: Array, measured: Array) -> None:
     fig, (left, right) = plots.figure(2)
     _apparatus(left)
     _readings(right, times, measured)
-    right.set_title("Released from $x$ = 1, with no push")
+    right.set_title(_("Released from $x$ = 1, with no push"))
     plots.show(
         fig,
         "A mass joined to a wall by a spring and a damper, beside sixty readings of its position, "
@@ -54,7 +55,7 @@ def experiment(times: Array, measured: Array) -> None:
 def prediction(times: Array, measured: Array, clock: Array, predicted: Sequence[float]) -> None:
     fig, ax = plots.figure()
     _readings(ax, times, measured)
-    ax.plot(clock, predicted, color=ORANGE, label="predicted")
+    ax.plot(clock, predicted, color=ORANGE, label=_("predicted"))
     ax.legend(loc="upper right", ncols=2)
     plots.show(fig, "The predicted swings are too slow and too large, and drift off the readings.")
 
@@ -76,15 +77,15 @@ def tuning_explorer(times: Array, measured: Array, loss: Callable[[Array, Array]
         _readings(left, times, measured)
         left.plot(np.linspace(0, times[-1], len(smooth) + 1), [1, *smooth], color=ORANGE)
         ends = predicted[worst], measured[worst]
-        left.vlines(times[worst], *ends, color=RED, linewidth=3, label="largest miss")
-        left.set_title(f"Your model: $k$ = {k:g}, $c$ = {c:g}")
+        left.vlines(times[worst], *ends, color=RED, linewidth=3, label=_("largest miss"))
+        left.set_title(_("Your model: $k$ = {k:g}, $c$ = {c:g}").format(k=k, c=c))
         left.legend(loc="upper right", ncols=2)
 
         yours = loss(predicted, measured)
         right.plot(stiffnesses, losses(c), color=BLUE)
         right.plot(k, yours, "o", color=ORANGE, markersize=9)
-        right.set(xlabel="stiffness $k$", ylabel="loss (m)", ylim=(0, 1.9))
-        right.set_title(f"Loss {yours:.3f} m")
+        right.set(xlabel=_("stiffness $k$"), ylabel=_("loss (m)"), ylim=(0, 1.9))
+        right.set_title(_("Loss {yours:.3f} m").format(yours=yours))
         return fig
 
     explore(
@@ -131,14 +132,19 @@ def broadcasting() -> None:
 def neighbours(views: list[tuple[Array, Array]], species: Array) -> None:
     """Each view is the features (n, 2) and the index of every bird's nearest neighbour (n,)."""
     fig, axes = plots.figure(2, size=(8.4, 3.9))
-    names = [("Raw units", "mm", "g"), ("Standardised", "standardised", "standardised")]
+    names = [(_("Raw units"), "mm", "g"), (_("Standardised"), _("standardised"), _("standardised"))]
     for ax, (X, nearest), (name, x_unit, y_unit) in zip(axes, views, names):
         strokes = np.stack([X, X[nearest], np.full_like(X, np.nan)], axis=1).reshape(-1, 2)
         ax.plot(*strokes.T, color=INK, linewidth=0.6)
         for label, (kind, marker) in enumerate(zip(SPECIES, "o^s")):
             ax.plot(*X[species == label].T, marker, markersize=3.5, mew=0, alpha=0.8, label=kind)
-        ax.set(xlabel=f"bill length ({x_unit})", ylabel=f"mass ({y_unit})")
-        ax.set_title(f"{name}: {np.mean(species[nearest] == species):.0%} right")
+        ax.set(
+            xlabel=_("bill length ({x_unit})").format(x_unit=x_unit),
+            ylabel=_("mass ({y_unit})").format(y_unit=y_unit),
+        )
+        ax.set_title(
+            _("{name}: {:.0%} right").format(np.mean(species[nearest] == species), name=name)
+        )
     axes[0].legend(loc="upper left", markerscale=1.6)
     plots.show(
         fig,

@@ -10,6 +10,7 @@ from course_lib.arrays import Array
 from course_lib.figures import drawing, images, plots
 from course_lib.figures.explorer import Choice, Slider, explore
 from course_lib.figures.plots import BLUE, COLOURS, GREEN, GREY, INK, ORANGE, RED, SKY
+from course_lib.i18n import Text, _
 from course_lib.models.small_digits import LearningCurves
 
 DASHES = (":", "--", "-.", "-")
@@ -21,6 +22,9 @@ DESIGNS = {
     "residual": (False, True),
     "both": (True, True),
 }
+_DESIGN_NAMES = dict(
+    zip(DESIGNS, [Text("plain"), Text("normalised"), Text("residual"), Text("both")])
+)
 CURVATURES = np.array([1, 50])
 
 
@@ -44,7 +48,7 @@ def ravine(plain: Array, with_momentum: Array) -> None:
     fig, axes = plots.figure(2, size=(8.4, 2.7))
     for ax, path, name, colour in zip(axes, (plain, with_momentum), OPTIMISERS, COLOURS):
         _path_in_ravine(ax, path, colour)
-        ax.set(xlim=(-4.4, 0.8), ylim=(-1.3, 1.3), title=name)
+        ax.set(xlim=(-4.4, 0.8), ylim=(-1.3, 1.3), title=_(name))
     plots.show(
         fig,
         "Two paths down a narrow valley. Gradient descent zigzags and stops short of the minimum. "
@@ -60,11 +64,13 @@ def optimiser_explorer(path: Callable[..., Array]) -> None:
             visited = path(name, lambda w: w @ turn.T * CURVATURES @ turn, [-4, 1] @ turn, lr)
             losses = (visited @ turn.T) ** 2 @ CURVATURES / 2
             width = 2.4 if name == optimiser else 1.2
-            right.plot(np.log10(losses.clip(1e-9, 1e9)), dash, color=colour, lw=width, label=name)
+            right.plot(
+                np.log10(losses.clip(1e-9, 1e9)), dash, color=colour, lw=width, label=_(name)
+            )
             if name == optimiser:
                 _path_in_ravine(left, visited, colour, degrees)
         left.set(xlim=(-5, 2), ylim=(-3.6, 2), title=optimiser)
-        right.set(xlabel="step", ylabel="loss", ylim=(-7, 3.5))
+        right.set(xlabel=_("step"), ylabel=_("loss"), ylim=(-7, 3.5))
         _powers_of_ten(right, range(-6, 3, 2))
         right.legend(loc="lower left")
         return fig
@@ -87,12 +93,12 @@ def _powers_of_ten(ax: Any, powers: range) -> None:
 
 def decays(penalised: Array, decayed: Array) -> None:
     fig, axes = plots.figure(2, size=(8.4, 3.1), sharey=True)
-    titles = "Adam with an L2 penalty", "Adam with weight decay (AdamW)"
+    titles = _("Adam with an L2 penalty"), _("Adam with weight decay (AdamW)")
     for ax, means, title in zip(axes, (penalised, decayed), titles):
-        ax.plot(means[:, 0], label="faint gradients")
-        ax.plot(means[:, 1], "--", label="loud gradients")
-        ax.set(xlabel="step", title=title)
-    axes[0].set_ylabel("mean weight")
+        ax.plot(means[:, 0], label=_("faint gradients"))
+        ax.plot(means[:, 1], "--", label=_("loud gradients"))
+        ax.set(xlabel=_("step"), title=title)
+    axes[0].set_ylabel(_("mean weight"))
     axes[1].legend()
     plots.show(
         fig,
@@ -104,7 +110,9 @@ def decays(penalised: Array, decayed: Array) -> None:
 def _smoothed(ax: Any, losses: Array, window: int, *style: Any, **options: Any) -> None:
     means = np.convolve(losses, np.ones(window) / window, "valid")
     ax.semilogy(np.arange(len(means)) + window / 2, means, *style, **options)
-    ax.set(xlabel="step", ylabel=f"training loss (mean of {window} steps)")
+    ax.set(
+        xlabel=_("step"), ylabel=_("training loss (mean of {window} steps)").format(window=window)
+    )
 
 
 def schedules(runs: dict[str, tuple[list[float], Array, float]]) -> None:
@@ -112,7 +120,7 @@ def schedules(runs: dict[str, tuple[list[float], Array, float]]) -> None:
     for (name, (rates, losses, accuracy)), dash in zip(runs.items(), (":", "--", "-")):
         left.plot(rates, dash)
         _smoothed(right, losses, 40, dash, label=f"{name}: {accuracy:.1%}")
-    left.set(xlabel="step", ylabel="learning rate")
+    left.set(xlabel=_("step"), ylabel=_("learning rate"))
     right.legend()
     plots.show(
         fig,
@@ -124,10 +132,12 @@ def schedules(runs: dict[str, tuple[list[float], Array, float]]) -> None:
 def normalised_axes() -> None:
     fig, axes = plots.figure(2, size=(7, 2.7))
     row, column = np.indices((4, 6))
-    groups = {"Layer normalisation": row == 1, "Batch normalisation": column == 2}
+    groups = {_("Layer normalisation"): row == 1, _("Batch normalisation"): column == 2}
     for ax, (title, group) in zip(axes, groups.items()):
         ax.pcolormesh(group, cmap="Blues", vmin=-0.15, vmax=1.4, edgecolors="white", linewidth=2)
-        ax.set(xlabel="units", ylabel="samples", title=title, xticks=[], yticks=[], ylim=(4, 0))
+        ax.set(
+            xlabel=_("units"), ylabel=_("samples"), title=title, xticks=[], yticks=[], ylim=(4, 0)
+        )
         ax.set_frame_on(False)
     plots.show(
         fig,
@@ -143,11 +153,11 @@ def depth_explorer(gradient_sizes: Callable[[int, float, bool, bool], Array]) ->
         fig, ax = plots.figure(size=(6.4, 3.7))
         for (name, design), dash in zip(DESIGNS.items(), DASHES):
             sizes = sizes_of(blocks, scale, *design)[::-1]
-            ax.plot(np.log10(sizes), dash, label=f"{name}: {sizes[-1]:.2g}")
-        ax.set(xlabel="blocks that the gradient has passed back through", ylim=(-13, 13))
-        ax.set(ylabel="size of the gradient", xticks=range(0, blocks + 1, max(1, blocks // 4)))
+            ax.plot(np.log10(sizes), dash, label=f"{_DESIGN_NAMES[name]}: {sizes[-1]:.2g}")
+        ax.set(xlabel=_("blocks that the gradient has passed back through"), ylim=(-13, 13))
+        ax.set(ylabel=_("size of the gradient"), xticks=range(0, blocks + 1, max(1, blocks // 4)))
         _powers_of_ten(ax, range(-12, 13, 4))
-        ax.legend(loc="lower left", ncols=2, title="size at the input")
+        ax.legend(loc="lower left", ncols=2, title=_("size at the input"))
         return fig
 
     explore(
@@ -162,8 +172,8 @@ def depth_explorer(gradient_sizes: Callable[[int, float, bool, bool], Array]) ->
 def deep_training(runs: dict[str, Array]) -> None:
     fig, ax = plots.figure(size=(6.4, 3.7))
     for (name, losses), dash in zip(runs.items(), DASHES):
-        _smoothed(ax, losses, 10, dash, label=name)
-    ax.axhline(np.log(10), color=GREY, linewidth=0.8, zorder=0, label="guessing")
+        _smoothed(ax, losses, 10, dash, label=str(_DESIGN_NAMES.get(name, name)))
+    ax.axhline(np.log(10), color=GREY, linewidth=0.8, zorder=0, label=_("guessing"))
     ax.legend()
     plots.show(
         fig,
@@ -176,10 +186,14 @@ def bias_and_variance(x: Array, truth: Array, fits: dict[int, tuple[Array, float
     fig, axes = plots.figure(3, size=(8.4, 3.1), sharey=True, gridspec_kw={"wspace": 0.1})
     for ax, (degree, (predictions, bias, variance)) in zip(axes, fits.items()):
         ax.plot(x, predictions[:25].T, color=SKY, linewidth=0.6, alpha=0.7)
-        ax.plot(x, predictions.mean(axis=0), color=BLUE, label="average fit")
-        ax.plot(x, truth, "--", color=RED, label="truth")
+        ax.plot(x, predictions.mean(axis=0), color=BLUE, label=_("average fit"))
+        ax.plot(x, truth, "--", color=RED, label=_("truth"))
         ax.set(xlabel="$x$", ylim=(-2, 2), xticks=[-1, 0, 1])
-        ax.set_title(f"Degree {degree}\nbias² {bias:.3f}, variance {variance:.3f}")
+        ax.set_title(
+            _("Degree {degree}\nbias² {bias:.3f}, variance {variance:.3f}").format(
+                degree=degree, bias=bias, variance=variance
+            )
+        )
     axes[0].set_ylabel("$y$")
     axes[0].legend(loc="upper left")
     plots.show(
@@ -199,10 +213,10 @@ def jiggles(before: Array, after: Array) -> None:
 def regularisers(scores: dict[str, list[float]]) -> None:
     fig, ax = plots.figure(size=(6.4, 2.8), gridspec_kw={"left": 0.3})
     training, validation = 100 * (1 - np.transpose(list(scores.values())))
-    bars = ax.barh(list(scores), validation, 0.6, color=BLUE, label="validation")
+    bars = ax.barh(list(scores), validation, 0.6, color=BLUE, label=_("validation"))
     ax.bar_label(bars, fmt="%.1f", padding=3)
-    ax.plot(training, list(scores), "D", color=ORANGE, clip_on=False, zorder=3, label="training")
-    ax.set(xlabel="digits misread (%)", xlim=(0, 1.45 * validation.max()))
+    ax.plot(training, list(scores), "D", color=ORANGE, clip_on=False, zorder=3, label=_("training"))
+    ax.set(xlabel=_("digits misread (%)"), xlim=(0, 1.45 * validation.max()))
     ax.invert_yaxis()
     ax.legend(loc="lower right")
     plots.show(
@@ -217,15 +231,18 @@ def six_runs(runs: dict[str, LearningCurves]) -> None:
         3, 2, size=(8.4, 6), sharey=True, gridspec_kw={"wspace": 0.1, "hspace": 0.4}
     )
     for ax, (name, run) in zip(axes.flat, runs.items()):
-        ax.semilogy(run.training, label="training")
-        ax.semilogy(run.validation, "--", label="validation")
-        ax.set_title(f"{name}: first loss {run.training[0]:.3g}\n"
-                     f"dead units {run.dead[0]:.0%} → {run.dead[-1]:.0%}")  # fmt: skip
+        ax.semilogy(run.training, label=_("training"))
+        ax.semilogy(run.validation, "--", label=_("validation"))
+        ax.set_title(
+            _("{name}: first loss {:.3g}\ndead units {:.0%} → {:.0%}").format(
+                run.training[0], run.dead[0], run.dead[-1], name=name
+            )
+        )
         ax.set_ylim(8e-3, 4e2)
     for ax in axes[:, 0]:
-        ax.set_ylabel("loss")
+        ax.set_ylabel(_("loss"))
     for ax in axes[1]:
-        ax.set_xlabel("epoch")
+        ax.set_xlabel(_("epoch"))
     axes[0, 0].legend()
     plots.show(
         fig,
@@ -246,10 +263,10 @@ def misread(X: Array, y: Array, read: Array) -> None:
 
 def late_average(gradients: Array, averages: Array) -> None:
     fig, ax = plots.figure(size=(6.4, 2.9))
-    ax.plot(range(1, len(averages)), gradients, "o", color=GREY, markersize=4, label="gradients")
-    ax.plot(averages, color=BLUE, label=r"their running average, $\beta$ = 0.9")
+    ax.plot(range(1, len(averages)), gradients, "o", color=GREY, markersize=4, label=_("gradients"))
+    ax.plot(averages, color=BLUE, label=_(r"their running average, $\beta$ = 0.9"))
     ax.axhline(1, color=INK, lw=0.8, ls=":")
-    ax.set(xlabel="step", xlim=(0, None), ylim=(0, None))
+    ax.set(xlabel=_("step"), xlim=(0, None), ylim=(0, None))
     ax.legend(loc="lower right")
     plots.show(
         fig,
@@ -261,8 +278,11 @@ def late_average(gradients: Array, averages: Array) -> None:
 def three_routes() -> None:
     fig, ax = drawing.blank((6.4, 2.6), (-0.3, 3.3), (-1.35, 1.35), top=1, bottom=0)
     start, mean, spread, end = (0, 0), (1.5, 1), (1.5, -1), (3, 0)
-    drawing.edge(ax, start, end, "directly, if $j = i$", BLUE)
-    for between, words, colour in [(mean, "is subtracted", ORANGE), (spread, "divides", GREEN)]:
+    drawing.edge(ax, start, end, _("directly, if $j = i$"), BLUE)
+    for between, words, colour in [
+        (mean, _("is subtracted"), ORANGE),
+        (spread, _("divides"), GREEN),
+    ]:
         drawing.edge(ax, start, between, "", colour)
         drawing.edge(ax, between, end, words, colour)
     for at, name in [(start, "x_i"), (mean, r"\bar x"), (spread, "s"), (end, r"\hat x_j")]:

@@ -11,6 +11,7 @@ from course_lib.figures import drawing, plane, plots
 from course_lib.figures.explorer import Slider, explore
 from course_lib.figures.plane import CORNERS
 from course_lib.figures.plots import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from course_lib.i18n import _
 from course_lib.models import playground
 from course_lib.models.nets import sigmoid
 
@@ -49,8 +50,8 @@ def diagonals() -> None:
     ax.plot([0, 1], [1, 0], color=ORANGE)
     plane.points(ax, CORNERS, XOR, size=13)
     ax.plot(0.5, 0.5, "o", mfc="white", mec=INK, markersize=9)
-    ax.text(0.6, 0.5, "which side?", va="center")
-    ax.set_title("XOR")
+    ax.text(0.6, 0.5, _("which side?"), va="center")
+    ax.set_title(_("XOR"))
     plots.show(
         fig, "The two classes of XOR are the ends of two diagonals that cross at the centre."
     )
@@ -62,13 +63,13 @@ def hand_made(W1: Array, b1: Array, W2: Array, b2: Array, H: Array) -> None:
     for w, b, colour in zip(W1.T, b1, UNIT_COLOURS):
         plane.line(left, w, b, shade=False, colors=colour, linewidths=2)
     _hidden_points(left, CORNERS)
-    left.set_title("Input space: the hidden units' lines")
+    left.set_title(_("Input space: the hidden units' lines"))
     plane.square(right, "h")
     right.xaxis.label.set_color(UNIT_COLOURS[0])
     right.yaxis.label.set_color(UNIT_COLOURS[1])
     plane.line(right, W2[:, 0], b2[0])
     _hidden_points(right, H)
-    right.set_title("Hidden space: the output unit's line")
+    right.set_title(_("Hidden space: the output unit's line"))
     plots.show(
         fig,
         "Two lines sort the corners into three groups. In hidden space two of the four inputs "
@@ -82,7 +83,7 @@ def layers() -> None:
     for before, after in pairwise(columns):
         for start, end in product(before, after):
             drawing.edge(ax, start, end)
-    names = "input layer\n$d = 3$", "hidden layer\n$q = 4$", "output layer\n$l = 2$"
+    names = _("input layer\n$d = 3$"), _("hidden layer\n$q = 4$"), _("output layer\n$l = 2$")
     for column, letter, colour, name in zip(columns, "xho", (BLUE, GREEN, ORANGE), names):
         for i, at in enumerate(column, 1):
             drawing.unit(ax, at, f"${letter}_{i}$", colour)
@@ -101,7 +102,7 @@ def activations() -> None:
     axes[0].plot(0, 1, "o", color=BLUE)
     axes[1].plot(z, sigmoid(z), color=BLUE)
     axes[2].plot([-6, 0, 6], [0, 0, 6], color=BLUE)
-    for ax, name in zip(axes, ("Step", "Sigmoid", "ReLU")):
+    for ax, name in zip(axes, (_("Step function"), "Sigmoid", "ReLU")):
         ax.set(xlabel="$z$", ylabel="$f(z)$", title=name)
     plots.show(
         fig,
@@ -127,8 +128,8 @@ def hidden_space_explorer(forward: Callable[..., Array]) -> None:
         plane.square(right, "h", border=0.25)
         _hidden_points(left, CORNERS)
         _hidden_points(right, net.hidden(CORNERS))
-        left.set_title(f"Input space: loss {losses[-1]:.3f}")
-        right.set_title("Hidden space")
+        left.set_title(_("Input space: loss {:.3f}").format(losses[-1]))
+        right.set_title(_("Hidden space"))
         return fig
 
     explore(
@@ -146,5 +147,5 @@ def boundary(grid: Array, outputs: Array, X: Array, labels: Array) -> Any:
     _shade(ax, grid, outputs)
     plane.points(ax, X, labels, size=4.5)
     ends = grid.min(), grid.max()
-    ax.set(xlabel="$x_1$", ylabel="$x_2$", xlim=ends, ylim=ends, title="Before training")
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", xlim=ends, ylim=ends, title=_("Before training"))
     return fig

@@ -12,13 +12,12 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from jinja2.ext import babel_extract
 from nbformat import NotebookNode
 
 import course_lib
 from course_tools import layout
-from course_tools.authoring import hints_file
+from course_tools.authoring import hints_file, po
 from course_tools.authoring.chapters import map_entry, written_notebook
 
 _PACKAGES = Path(course_lib.__file__).parent, Path(__file__).parents[1]
@@ -41,15 +40,10 @@ def quiz_po(chapter: str, lang: str) -> Path:
     return layout.chapter_file(chapter, f"{lang}/quiz.po")
 
 
-def read(path: Path) -> dict[str, str]:
-    catalog = read_po(io.BytesIO(path.read_bytes() if path.exists() else b""), abort_invalid=True)
-    return {str(entry.id): str(entry.string) for entry in catalog if entry.id}
-
-
 def in_library() -> list[str]:
     """The English messages of both packages' code and templates."""
     paths = [path for package in _PACKAGES for path in sorted(package.rglob("*"))]
-    return list(_marked(paths, "_", "Text"))
+    return list(_marked(paths, "_", "Text", "Message"))
 
 
 def in_chapter(chapter: str) -> list[str]:
@@ -85,7 +79,7 @@ def in_tests(notebook: NotebookNode) -> list[str]:
 
 
 def untranslated(path: Path, english: Iterable[str]) -> list[str]:
-    translated, name = read(path), path.relative_to(layout.SOLUTIONS.parent).as_posix()
+    translated, name = po.read(path), path.relative_to(layout.SOLUTIONS.parent).as_posix()
     missing = [message for message in dict.fromkeys(english) if not translated.get(message)]
     return [f"{name}: no translation of {message!r}" for message in missing]
 
@@ -93,7 +87,7 @@ def untranslated(path: Path, english: Iterable[str]) -> list[str]:
 def compiled(lang: str) -> bytes:
     catalog = _PlainCatalog(fuzzy=False)
     for path in (library_po(lang), *(chapter_po(chapter, lang) for chapter in layout.chapters())):
-        for english, translation in read(path).items():
+        for english, translation in po.read(path).items():
             if translation:
                 catalog.add(english, translation)
     content = io.BytesIO()

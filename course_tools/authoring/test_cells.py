@@ -7,11 +7,14 @@ import re
 from nbformat import NotebookNode
 
 from course_lib.checks.judging import exercises
+from course_lib.i18n import Text
 from course_tools.errors import CourseError
 from course_tools.submission.cells import exercise_name, grade_id, role
+from course_tools.submission.stamps import edition
 
 BLANK = "gives=..."
 PROGRESS = "course_lib.progress()"
+_STUB = Text("YOUR CODE HERE")  # nbgrader's
 _HIDDEN = re.compile(r"^ *### BEGIN HIDDEN TESTS$.*?^ *### END HIDDEN TESTS$\n?", re.M | re.S)
 
 
@@ -32,12 +35,14 @@ def visible(source: str) -> str:
 
 
 def shorten(notebook: NotebookNode) -> None:
-    """Leave one line of each test that `course_lib` holds, and fold away any other."""
-    points = {}
+    """Leave one line of each test that `course_lib` holds, fold any other, and word the stubs."""
+    points, stub = {}, _STUB.in_language(edition(notebook))
     for cell in notebook.cells:
         if cell.cell_type == "code" and role(cell) in ("answer", "test"):
             # With this tag, Jupyter's Run All goes on past an error, which is still shown.
             cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
+        if role(cell) == "answer" and not cell.metadata.nbgrader.grade:
+            cell.source = cell.source.replace(f"# {_STUB.template}", f"# {stub}")
         if role(cell) == "test":
             name = exercise_name(grade_id(cell) or "")
             points[name] = cell.metadata.nbgrader.points

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from nbformat import NotebookNode
 
 from course_tools import layout
+from course_tools.authoring import code_text
+from course_tools.submission.cells import with_language
 
 _MARKER = re.compile(r"^<!-- cell: (\S+) (\S+) -->$", re.MULTILINE)
 
@@ -35,13 +37,13 @@ def read(chapter: str, lang: str) -> dict[str, Translation]:
 
 
 def translate(notebook: NotebookNode, chapter: str, lang: str) -> None:
-    """Swap the prose and the set-up line. A cell with no translation stays in English."""
-    translated = read(chapter, lang)
+    """Swap the prose, the code's words and the set-up line. What has no translation stays."""
+    translated, phrases = read(chapter, lang), code_text.read(chapter, lang)
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and cell.id in translated:
             cell.source = translated[cell.id].text
-        elif cell.id == "setup":
-            cell.source = cell.source.replace('use_language("en")', f'use_language("{lang}")')
+        elif cell.cell_type == "code":
+            cell.source = with_language(code_text.translated(cell, phrases), lang)
 
 
 def problems(english: NotebookNode, chapter: str, lang: str) -> list[str]:

@@ -17,6 +17,8 @@ from course_tools.classroom.gradebook import shared_gradebook
 from course_tools.classroom.lock import class_lock
 from course_tools.classroom.migrate import is_older, migrate
 from course_tools.errors import CourseError
+from course_tools.submission.reading import read_notebook
+from course_tools.submission.stamps import edition
 
 TEMPLATE = '''\
 """nbgrader's settings for this class. `nncourse grade` and `nbgrader` both read them."""
@@ -76,6 +78,11 @@ class Classroom:
 
     def chapters(self) -> list[str]:
         return paths.chapters(self.root)
+
+    def language(self) -> str:
+        """The edition of its first chapter."""
+        sources = (read_notebook(paths.source(self.root, each)) for each in self.chapters())
+        return next(map(edition, sources), "en")
 
     def students_who_submitted(self, chapter: str) -> list[str]:
         folders = (self.root / paths.SUBMITTED).glob("[!.]*")

@@ -8,6 +8,7 @@ POLICY = "policy.toml"
 ROSTER_EXTRAS = "students.json"
 NO_SANDBOX = "no-sandbox.txt"
 INTAKE_LIST = "intake.csv"
+SLIDES, LAB_SHEET = "slides.html", "lab.html"
 RESULTS = ("grades.csv", "grades_by_student.csv", "report.html")
 
 SOURCE = "source"
@@ -54,6 +55,14 @@ def feedback_notebook(root: Path, student: str, chapter: str) -> Path:
 
 def receipt(root: Path, student: str, chapter: str) -> Path:
     return root / INTAKE / student / chapter / "record.json"
+
+
+def lecture_folder(root: Path, chapter: str) -> Path:
+    return root / LECTURES / chapter
+
+
+def solved_runs(root: Path, chapter: str) -> Path:
+    return root / CACHE / "solved" / chapter
 
 
 def chapters(root: Path) -> list[str]:

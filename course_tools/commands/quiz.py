@@ -43,8 +43,9 @@ def quiz(
     from course_tools.quizzes.quiz import Quiz
     from course_tools.quizzes.selection import select
 
+    layout.check_edition(lang)
     with Classroom.locked(folder) as room:
-        place, lang = quizzes.place(folder, name), _edition(room, lang)
+        place, lang = quizzes.place(folder, name), lang or room.language()
         picked = layout.pick_chapters(
             chapters or (), sorted({*layout.chapters(), *room.chapters()})
         )
@@ -63,17 +64,6 @@ def quiz(
         )
         if unasked := [c for c in picked if chapters and all(each.chapter != c for each in asked)]:
             typer.echo(f"No question is from {', '.join(unasked)}.")
-
-
-def _edition(room: "Classroom", lang: str | None) -> str:
-    from course_tools.submission.cells import our_metadata
-    from course_tools.submission.reading import read_notebook
-
-    if lang is None:
-        sources = (read_notebook(paths.source(room.root, each)) for each in room.chapters())
-        return next((our_metadata(source).get("lang", "en") for source in sources), "en")
-    layout.check_edition(lang)
-    return lang
 
 
 def _paper_count(room: "Classroom", papers: int | None) -> int:

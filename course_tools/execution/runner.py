@@ -92,11 +92,10 @@ class _Runner:
             if kind == "NotImplementedError" and test.id in self.undefined:
                 return failure(name, "not attempted", NOT_ATTEMPTED, self.lang)
             if kind in _SYNTAX_ERRORS or (error and test.id in self.undefined):
-                cause = message.template.format(error=kind)  # alike for all, in the class report
-                verdict, remarks = (
-                    replace(failure(name, "error", message, self.lang), cause=cause),
-                    [],
-                )
+                # The cause is alike for all, in the class report.
+                alike = failure(name, "error", Text(message.template, error=kind), self.lang)
+                rows = failure(name, "error", message, self.lang).rows
+                verdict, remarks = replace(alike, rows=rows), []
             if kind not in _SYNTAX_ERRORS and (absent := ", ".join(sorted(self.absent))):
                 remarks.append(Text("You import {names}, which the grader lacks.", names=absent))
                 our_metadata(test)["lacked"] = absent

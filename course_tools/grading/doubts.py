@@ -11,14 +11,15 @@ from course_tools.classroom.history import Collection, History, now
 from course_tools.classroom.receipts import Receipt
 from course_tools.grading.judgements import described
 from course_tools.marks.outcomes import Hold, Outcome
+from course_tools.messages import Message
 from course_tools.policy.lateness import Deadline
 from course_tools.policy.rules import shown
 from course_tools.policy.values import in_utc
 from course_tools.students.index import Index
 from course_tools.students.roster import Student
 
-_MARK_IT = "Enter a score in the formgrader."
-_TAKE_IN = "Take in the notebook that counts, from a folder named with the student's id."
+_MARK_IT = Message("Enter a score in the formgrader.")
+_TAKE_IN = Message("Take in the notebook that counts, from a folder named with the student's id.")
 _WIDEST_OFFSET = timedelta(hours=14)  # of any time zone
 
 
@@ -56,10 +57,13 @@ class Doubts:
             return ()
         holds = [*self._who(case), *self._when(case)]
         if case.outcome.status == "ungradable":
-            step = f"{_TAKE_IN} A blank one gives 0."
+            step = Message("{take_in} A blank one gives 0.", take_in=_TAKE_IN)
             if case.history.file or case.receipt.file or not case.receipt.problem:
-                step = f"Repair the notebook in {paths.SUBMITTED}/, or take in the right one."
-            holds.insert(0, Hold(f"Ungradable: {case.outcome.note}", step))
+                step = Message(
+                    "Repair the notebook in {folder}/, or take in the right one.",
+                    folder=paths.SUBMITTED,
+                )
+            holds.insert(0, Hold(Message("Ungradable: {note}", note=case.outcome.note), step))
         elif case.outcome.status != "missing":
             holds += [*self._tests(case), *_answers(case.outcome), *self._lateness(case)]
         return tuple(holds)
@@ -73,65 +77,89 @@ class Doubts:
             id for id, their in self.newcomers.items() if is_missing or _same_sender(receipt, their)
         ]:
             yield Hold(
-                f"Work that may be theirs came from {', '.join(others)}, who is not on the roster.",
-                f"Say whose it is: nncourse assign CLASS {others[0]} ID",
+                Message(
+                    "Work that may be theirs came from {others}, who is not on the roster.",
+                    others=", ".join(others),
+                ),
+                Message("Say whose it is: nncourse assign CLASS {id} ID", id=others[0]),
             )
         if is_missing and self.collection.unowned:
             yield Hold(
-                f"Work that may be theirs was not taken: {', '.join(self.collection.unowned)}.",
-                f"Take it in from a folder named with its student's id, or run: {self._all_in}",
+                Message(
+                    "Work that may be theirs was not taken: {files}.",
+                    files=", ".join(self.collection.unowned),
+                ),
+                Message(
+                    "Take it in from a folder named with its student's id, or run: {all_in}",
+                    all_in=self._all_in,
+                ),
             )
         if receipt.problem and receipt.stand_in and receipt.stand_in == case.history.file:
-            yield Hold("Another file came, and could not be taken.", _TAKE_IN)
+            yield Hold(Message("Another file came, and could not be taken."), _TAKE_IN)
         for holder, owner in self.owners.items():
             if student.id in (holder, owner):
                 yield Hold(
-                    f"The notebook under {holder} came from {owner}.",
-                    "Take that download in again.",
+                    Message(
+                        "The notebook under {holder} came from {owner}.", holder=holder, owner=owner
+                    ),
+                    Message("Take that download in again."),
                 )
         if (
             receipt.sender == ("moodle", case.history.row.namesake)
             and student.id not in self.owners
         ):
             yield Hold(
-                "Moodle's worksheet shows that a namesake handed this in.",
-                "Run `nncourse roster` on the worksheet, and take the download in again.",
+                Message("Moodle's worksheet shows that a namesake handed this in."),
+                Message("Run `nncourse roster` on the worksheet, and take the download in again."),
             )
 
     def _newcomer(self, student: Student) -> Hold:
         id, near = student.id, self.listed.nearest(student)
         names = ", ".join(f"{each.id} ({each.name})" if each.name else each.id for each in near)
         return Hold(
-            "Not on the roster." + (f" Nearest: {names}." if near else ""),
-            f"Say who it is: nncourse assign CLASS {id} ID. For a new student, ID is {id}.",
+            Message("Not on the roster. Nearest: {names}.", names=names)
+            if near
+            else Message("Not on the roster."),
+            Message(
+                "Say who it is: nncourse assign CLASS {id} ID. For a new student, ID is {id}.",
+                id=id,
+            ),
         )
 
     def _when(self, case: Case) -> Iterator[Hold]:
         due, zone = case.outcome.due, self.deadline.policy.timezone
         row, until = case.history.row, max(self.collection.until, case.collected)
         is_missing = case.outcome.status == "missing"
-        take_in = f"Take in a fresh download. If there is nothing more, run: {self._all_in}"
+        take_in = Message(
+            "Take in a fresh download. If there is nothing more, run: {all_in}", all_in=self._all_in
+        )
         if due and due > now():
             yield Hold(
-                f"It is not due until {shown(due, zone)}.",
-                f"Wait, or move the date in {paths.POLICY}.",
+                Message("It is not due until {due}.", due=shown(due, zone)),
+                Message("Wait, or move the date in {policy}.", policy=paths.POLICY),
             )
         elif until == datetime.min:
-            yield Hold("No download of this chapter has been taken in for the class.", take_in)
+            yield Hold(
+                Message("No download of this chapter has been taken in for the class."), take_in
+            )
         elif due and due > until:
-            yield Hold("No download has been taken in for the class since it was due.", take_in)
+            yield Hold(
+                Message("No download has been taken in for the class since it was due."), take_in
+            )
         elif row.time and now() > in_utc(row.time, zone) > until:
-            yield Hold("Moodle's worksheet shows work that is newer than the download.", take_in)
+            yield Hold(
+                Message("Moodle's worksheet shows work that is newer than the download."), take_in
+            )
         elif row.has_work and is_missing and not self.collection.is_vouched:
-            yield Hold("Moodle's worksheet shows work that the download lacked.", take_in)
+            yield Hold(Message("Moodle's worksheet shows work that the download lacked."), take_in)
         if (
             row.is_extended
             and (is_missing or case.outcome.late_penalty)
             and not self._has_extension(case)
         ):
             yield Hold(
-                f"Moodle shows an extension, which {paths.POLICY} does not.",
-                f"Give it as `due` under {self._heading}.",
+                Message("Moodle shows an extension, which {policy} does not.", policy=paths.POLICY),
+                Message("Give it as `due` under {heading}.", heading=self._heading),
             )
 
     def _has_extension(self, case: Case) -> bool:
@@ -140,7 +168,11 @@ class Doubts:
 
     @property
     def _heading(self) -> str:
-        return f'[students."ID".{self.deadline.chapter}] in {paths.POLICY}'
+        return Message(
+            '[students."ID".{chapter}] in {policy}',
+            chapter=self.deadline.chapter,
+            policy=paths.POLICY,
+        )
 
     @property
     def _all_in(self) -> str:
@@ -153,8 +185,12 @@ class Doubts:
         for test, message in self.failed_by_source.items():
             if test not in by_hand:
                 yield Hold(
-                    f"Your own solution fails {test}." if test else message,
-                    f"Mend the notebook in {paths.SOURCE}/{self.deadline.chapter}/.",
+                    Message("Your own solution fails {test}.", test=test) if test else message,
+                    Message(
+                        "Mend the notebook in {folder}/{chapter}/.",
+                        folder=paths.SOURCE,
+                        chapter=self.deadline.chapter,
+                    ),
                 )
 
     def _lateness(self, case: Case) -> Iterator[Hold]:
@@ -172,31 +208,54 @@ class Doubts:
         if not due:
             if is_late:
                 yield Hold(
-                    "The platform says that it came late, but the chapter has no due date.",
-                    f"Give `due` under [chapters.{deadline.chapter}] in {paths.POLICY}.",
+                    Message(
+                        "The platform says that it came late, but the chapter has no due date."
+                    ),
+                    Message(
+                        "Give `due` under [chapters.{chapter}] in {policy}.",
+                        chapter=deadline.chapter,
+                        policy=paths.POLICY,
+                    ),
                 )
         elif due > now() or not time and came_by and came_by <= due:
             return
         elif told and history.timed != history.delivery:
             yield Hold(
-                "Its `handed_in` was given for an earlier version.",
-                f"Give this version's time under {heading}, or take the line out.",
+                Message("Its `handed_in` was given for an earlier version."),
+                Message(
+                    "Give this version's time under {heading}, or take the line out.",
+                    heading=heading,
+                ),
             )
         elif not time and is_late:
             yield Hold(
-                "The platform says that it came late, but not when.",
-                f"Look the time up, and give it as `handed_in` under {heading}.",
+                Message("The platform says that it came late, but not when."),
+                Message(
+                    "Look the time up, and give it as `handed_in` under {heading}.", heading=heading
+                ),
             )
         elif not time and is_late is None:
             vouch = f"nncourse grade CLASS {deadline.chapter} --on-time"
-            step = f"Give `handed_in` for any that were late, under {heading}, and run: {vouch}"
+            step = Message(
+                "Give `handed_in` for any that were late, under {heading}, and run: {vouch}",
+                heading=heading,
+                vouch=vouch,
+            )
             if case.receipt.platform == "moodle":
-                step = f"Export into a fresh grading worksheet, for its times. Or run: {vouch}"
-            yield Hold("A penalty is in force, and the time of handing in is not known.", step)
+                step = Message(
+                    "Export into a fresh grading worksheet, for its times. Or run: {vouch}",
+                    vouch=vouch,
+                )
+            yield Hold(
+                Message("A penalty is in force, and the time of handing in is not known."), step
+            )
         elif self._turns_on_the_zone(case, due) and not told:
             yield Hold(
-                f"Its penalty depends on the time zone, which {paths.POLICY} does not give.",
-                'Add a first line such as: timezone = "Asia/Shanghai"',
+                Message(
+                    "Its penalty depends on the time zone, which {policy} does not give.",
+                    policy=paths.POLICY,
+                ),
+                Message('Add a first line such as: timezone = "Asia/Shanghai"'),
             )
 
     def _turns_on_the_zone(self, case: Case, due: datetime) -> bool:
@@ -237,25 +296,48 @@ def _answers(outcome: Outcome) -> Iterator[Hold]:
     for each in outcome.exercises:
         if each.earlier:
             yield Hold(
-                f"{each.name} has changed since you gave it {described(each.earlier)}.", _MARK_IT
+                Message(
+                    "{name} has changed since you gave it {judgement}.",
+                    name=each.name,
+                    judgement=described(each.earlier),
+                ),
+                _MARK_IT,
             )
         elif each.score is None:
-            beside = " The answer may be in the cells next to it." if each.is_beside else ""
-            yield Hold(f"Not marked yet: {each.name}.{beside}", _MARK_IT)
+            reason = Message("Not marked yet: {name}.", name=each.name)
+            if each.is_beside:
+                reason = Message(
+                    "{reason} The answer may be in the cells next to it.", reason=reason
+                )
+            yield Hold(reason, _MARK_IT)
         elif each.manual_score is not None:
             if not 0 <= each.manual_score <= each.max_score:
                 yield Hold(
-                    f"Your mark of {each.manual_score:g} for {each.name} is not between 0 and "
-                    f"{each.max_score:g}.",
-                    "Correct it in the formgrader, which has a field for extra credit.",
+                    Message(
+                        "Your mark of {score:g} for {name} is not between 0 and {most:g}.",
+                        score=each.manual_score,
+                        name=each.name,
+                        most=each.max_score,
+                    ),
+                    Message("Correct it in the formgrader, which has a field for extra credit."),
                 )
         elif each.score < each.max_score and each.is_absent and not each.was_deleted:
             yield Hold(
-                f"The notebook lacks {each.name}, which may have been added after the handout.",
-                f"{_MARK_IT} Or hand the chapter out again, and take in the new version.",
+                Message(
+                    "The notebook lacks {name}, which may have been added after the handout.",
+                    name=each.name,
+                ),
+                Message(
+                    "{mark_it} Or hand the chapter out again, and take in the new version.",
+                    mark_it=_MARK_IT,
+                ),
             )
         elif each.lacked:
             yield Hold(
-                f"{each.name} may have failed because {each.lacked} is not installed here.",
+                Message(
+                    "{name} may have failed because {lacked} is not installed here.",
+                    name=each.name,
+                    lacked=each.lacked,
+                ),
                 _MARK_IT,
             )

@@ -1,10 +1,13 @@
 """Keep each manual mark and comment with the version of the answer that it is about."""
 
+from functools import reduce
+
 from nbformat import NotebookNode
 from nbgrader import api
 
 from course_tools.classroom.history import Arrival, History, Judgement, now
 from course_tools.marks.entries import Entries
+from course_tools.messages import Message
 from course_tools.policy.lateness import points
 from course_tools.spreadsheet import number
 from course_tools.submission import versions
@@ -47,11 +50,16 @@ def awaited_mark(history: History, name: str, grade: api.Grade) -> Judgement | N
 def described(judgement: Judgement) -> str:
     score, extra = judgement.score, judgement.extra_credit
     parts = [
-        "" if score is None else f"the mark {number(score)}",
-        "" if extra is None else f"extra credit of {number(extra)}",
-        f"the comment “{judgement.comment.rstrip('.。')}”" if judgement.comment else "",
+        "" if score is None else Message("the mark {score}", score=number(score)),
+        "" if extra is None else Message("extra credit of {extra}", extra=number(extra)),
+        Message("the comment “{comment}”", comment=judgement.comment.rstrip(".。"))
+        if judgement.comment
+        else "",
     ]
-    return " and ".join(filter(None, parts))
+    first, *others = [*filter(None, parts)] or [""]
+    return reduce(
+        lambda one, other: Message("{one} and {other}", one=one, other=other), others, first
+    )
 
 
 def _show_what_waits(history: History, entries: Entries, name: str, answer: str) -> None:

@@ -20,6 +20,7 @@ from course_tools.grading.doubts import Case, Doubts, misplaced
 from course_tools.grading.judgements import awaited_mark
 from course_tools.grading.try_source import source_failures
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome, verdict_of
+from course_tools.messages import Message
 from course_tools.policy import Policy
 from course_tools.policy.lateness import Deadline, points
 from course_tools.students.index import Index
@@ -99,7 +100,7 @@ def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> Iterator[Outco
                 deadline.set_penalty(saved, outcome.score or 0, history.arrival)
                 outcome = replace(outcome, late_penalty=saved.late_submission_penalty or 0.0)
             else:
-                note = failure or "Not graded yet. Run `nncourse grade` on this chapter."
+                note = failure or Message("Not graded yet. Run `nncourse grade` on this chapter.")
                 outcome = replace(outcome, status="ungradable", note=note)
             yield with_policy(
                 Case(student, outcome, entries.submissions.get(id), receipts[id], history), doubts

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -10,8 +11,12 @@ from urllib.parse import parse_qsl, unquote
 
 from PIL import Image
 
+from course_tools import layout
+from course_tools.authoring.chapters import source_notebook
 from course_tools.errors import CourseError
-from course_tools.solved.runs import Run
+from course_tools.lectures.text import Lecture
+from course_tools.solved.latest import latest_runs
+from course_tools.solved.runs import Run, Source, Store
 
 FOLDER = "figures"
 _OWN_KINDS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".svg": "svg+xml"}
@@ -33,16 +38,35 @@ class Figures:
     def __init__(self, run: Run, pictures: Path) -> None:
         self._pictures = pictures
         self.shown: dict[str, str] = {}  # the frames so far, as data: addresses
-        self._unrun = {demo for demo, shown in run.outputs.items() if {"kind": "not-run"} in shown}
+        self.files = set(run.pictures)
         self.by_name = {
             demo + (f"-{number}" if number > 1 else ""): output
             for demo, outputs in run.outputs.items()
             for number, output in enumerate((each for each in outputs if "file" in each), 1)
         }
 
+    def borrow_for(
+        self, lecture: Lecture, source: Source, store: Store, report: Callable[[str], None]
+    ) -> None:
+        """A class may have deleted a demo whose figure a slide shows. The course still has it."""
+        addresses = (address for slide in lecture.slides for _alt, address in slide.pictures)
+        lacking = {PurePosixPath(each.partition("?")[0]).stem for each in addresses} - {
+            *self.by_name
+        }
+        if not (lacking and layout.chapter_file(source.chapter).exists()):
+            return
+        notebook = source_notebook(source.chapter, source.lang)
+        if {name.partition("-")[0] for name in lacking} & {cell.id for cell in notebook.cells}:
+            ours = Source(source.chapter, source.lang, notebook)
+            apart = Store(store.runs / "course", store.pictures)
+            spare = Figures(latest_runs([ours], apart, report)[ours], store.pictures)
+            self.by_name, self.files = spare.by_name | self.by_name, spare.files | self.files
+
     def png(self, name: str) -> bytes:
         buffer = io.BytesIO()
-        Image.open(self._pictures / self.by_name[name]["file"]).save(buffer, "png")
+        Image.open(self._pictures / self.by_name[name]["file"]).save(
+            buffer, "png", compress_level=3
+        )
         return buffer.getvalue()
 
     def picture(self, alt: str, address: str, folder: Path) -> Picture:
@@ -61,8 +85,6 @@ class Figures:
             )
         if (kind := _OWN_KINDS.get(path.suffix.lower())) and (folder / path).is_file():
             return Picture(alt, [self._frame(kind, folder / path)])
-        if is_a_figure and path.stem.partition("-")[0] in self._unrun:
-            raise CourseError(f"{name} can be drawn only where PyTorch is installed.")
         raise CourseError(
             f"there is no picture {name}. Name a PNG, JPEG, GIF or SVG file in {folder}, or "
             f"{FOLDER}/NAME.png with one of: {', '.join(self.by_name)}."

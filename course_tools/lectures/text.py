@@ -12,6 +12,7 @@ from course_tools import layout
 from course_tools.errors import CourseError
 
 FILE = "lecture.md"
+LAB_SHEET_LINE = "<!-- lab sheet -->"
 _LANGUAGE = re.compile(rf"<!-- lang: ({'|'.join(LANGUAGES)}) -->")
 _LAB_SHEET = re.compile(r"^<!-- *lab sheet *-->\s*$", re.MULTILINE | re.IGNORECASE)
 _COMMENT = re.compile(r"^<!--.*?-->", re.MULTILINE | re.DOTALL)
@@ -37,7 +38,6 @@ class Slide:
 @dataclass(frozen=True)
 class Lecture:
     path: Path
-    lang: str | None  # as its first line gives it
     slides: list[Slide]
     lab_sheet: str
 
@@ -68,7 +68,7 @@ def read_lecture(path: Path) -> Lecture:
             raise CourseError(f"{path}, line {number}: begin each slide with a `## Heading`.")
     if not slides:
         raise CourseError(f"{path} holds no slide. Delete it to get the course's lecture again.")
-    return Lecture(path, language_of(path), slides, _COMMENT.sub("", "".join(sheet)).strip())
+    return Lecture(path, slides, _COMMENT.sub("", "".join(sheet)).strip())
 
 
 def _text(path: Path) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from course_lib.i18n import LANGUAGES, Text
 from course_tools import layout
-from course_tools.authoring import catalogue
+from course_tools.authoring import catalogue, po
 from course_tools.errors import CourseError
 from course_tools.quizzes import course_code
 from course_tools.quizzes.drawing import Draw
@@ -91,7 +91,7 @@ def bug(name: str, exercise: str, *phrases: str, ask: Wording, minutes: int = 3)
 
 def translated(quiz_file: str) -> Callable[[str], tuple[str, str]]:
     """For the course's own questions: pairs an English text with that in the chapter's quiz.po."""
-    chinese = catalogue.read(catalogue.quiz_po(Path(quiz_file).parent.name, "zh"))
+    chinese = po.read(catalogue.quiz_po(Path(quiz_file).parent.name, "zh"))
     return lambda english: (english, chinese.get(english) or english)
 
 

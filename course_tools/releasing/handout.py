@@ -15,22 +15,22 @@ import course_lib
 from course_lib.i18n import translator
 from course_tools import layout
 from course_tools.atomic import write_whole
+from course_tools.authoring.editions import release_in
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
 from course_tools.errors import CourseError
 from course_tools.releasing.leaks import Secrets
 from course_tools.releasing.release import refresh_release
 from course_tools.releasing.updater import updater_files
-from course_tools.submission.cells import our_metadata
 from course_tools.submission.reading import read_notebook
-from course_tools.submission.stamps import add_stamps
+from course_tools.submission.stamps import add_stamps, edition
 
 _ENVIRONMENT = "neural-networks"
 _PACKAGES = ("anywidget", "ipykernel", "ipywidgets", "jupyterlab", "matplotlib", "numpy", "sympy")
 
 
-def write_handout(class_dir: Path, wanted: Sequence[str] = ()) -> Path:
-    """Write `handout.zip`, or `handout-01-02.zip` for named chapters, into the class folder."""
+def write_handout(class_dir: Path, wanted: Sequence[str] = (), lang: str | None = None) -> Path:
+    """Write `handout.zip` into the class folder, or such a name as `handout-01-02-zh.zip`."""
     room = Classroom.open(class_dir)
     chapters = layout.pick_chapters(wanted, room.chapters())
     if not chapters:
@@ -39,11 +39,12 @@ def write_handout(class_dir: Path, wanted: Sequence[str] = ()) -> Path:
         )
     for chapter in chapters:
         refresh_release(room, chapter)
-    lang = our_metadata(read_notebook(paths.release(room.root, chapters[0]))).get("lang", "en")
-    files = (file for chapter in chapters for file in chapter_files(room, chapter))
+    usual = edition(read_notebook(paths.release(room.root, chapters[0])))
+    files = (file for chapter in chapters for file in chapter_files(room, chapter, lang))
     numbers = [chapter.partition("_")[0] for chapter in chapters] if wanted else []
-    path = class_dir / f"{'-'.join(['handout', *numbers])}.zip"
-    pack_handout(path, files, lang)
+    ending = [lang] if lang and lang != usual else []
+    path = class_dir / f"{'-'.join(['handout', *numbers, *ending])}.zip"
+    pack_handout(path, files, lang or usual)
     return path
 
 
@@ -60,20 +61,32 @@ def pack_handout(path: Path, chapters: Iterable[tuple[str, bytes]], lang: str) -
     write_whole(path, whole.getvalue())
 
 
-def chapter_files(room: Classroom, chapter: str) -> Iterator[tuple[str, bytes]]:
+def chapter_files(
+    room: Classroom, chapter: str, lang: str | None = None
+) -> Iterator[tuple[str, bytes]]:
     """The released notebook, and the files that the instructor put beside its source."""
     release = paths.release(room.root, chapter)
     notebook = read_notebook(release)
+    notebook = release_in(lang, notebook, chapter) if lang else notebook
     yield release.name, f"{writes(add_stamps(notebook))}\n".encode()
-    files = files_beside(room, chapter)
-    secrets = Secrets(_still_secret(room, chapter) if files else [], notebook)
-    for name, path in files.items():
+    for name, path in public_files(room, chapter).items():
+        yield name.as_posix(), path.read_bytes()
+
+
+def public_files(room: Classroom, chapter: str) -> dict[Path, Path]:
+    """The files beside the source, once each is seen to hold no secret."""
+    if not (files := files_beside(room, chapter)):
+        return {}
+    secrets = Secrets(
+        _still_secret(room, chapter), read_notebook(paths.release(room.root, chapter))
+    )
+    for path in files.values():
         if secret := secrets.found_in(path):
             raise CourseError(
                 f"{path} holds {secret}, and would go to the students. Nothing was handed out. "
                 f"Move it out of {paths.SOURCE}/."
             )
-        yield name.as_posix(), path.read_bytes()
+    return files
 
 
 def _still_secret(room: Classroom, chapter: str) -> Iterator[tuple[NotebookNode, NotebookNode]]:

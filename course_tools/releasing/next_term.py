@@ -33,6 +33,8 @@ def copy_class(old: Path, new: Path) -> None:
         draft.mkdir()
         for path in filter(Path.exists, (old / name for name in _COPIED)):
             (shutil.copytree if path.is_dir() else shutil.copyfile)(path, draft / path.name)
+        for deck in (draft / paths.LECTURES).rglob(paths.SLIDES):
+            deck.unlink()  # It may open with the old class's mistakes.
         if Classroom(draft, read_config(draft)).course_directory().db_url == earlier.db_url:
             raise CourseError(
                 f"{old / paths.CONFIG} names a fixed gradebook or folder, which the two classes "

@@ -20,8 +20,9 @@ def write_results(class_dir: Path, outcomes: Iterable[Outcome]) -> list[Path]:
     """Write the two spreadsheets and the report afresh, from the outcomes of the whole class."""
     ordered = sorted(outcomes, key=lambda outcome: (outcome.student_id, outcome.assignment))
     grades, by_student, report = (class_dir / name for name in paths.RESULTS)
-    term = term_marks(ordered, read_policy(Classroom.open(class_dir)), paths.chapters(class_dir))
+    room = Classroom.open(class_dir)
+    term = term_marks(ordered, read_policy(room), paths.chapters(class_dir))
     write_grades(grades, ordered)
     write_grades_by_student(by_student, ordered, read_students(class_dir), term)
-    write_report(report, ordered, term)
+    write_report(report, ordered, term, room.language())
     return [grades, by_student, report]

@@ -13,13 +13,14 @@ from nbformat import NotebookNode
 
 from course_lib.i18n import translator
 from course_tools import layout, markup
+from course_tools.authoring.editions import release_in
 from course_tools.classroom import contents, paths
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 from course_tools.results.feedback_notebook import write_notebook
 from course_tools.results.pages import write_page
 from course_tools.results.penalty import explain_penalty
 from course_tools.spreadsheet import number
-from course_tools.submission.cells import exercise_name, grade_id, our_metadata
+from course_tools.submission.cells import exercise_name, grade_id, our_metadata, title_of
 from course_tools.submission.reading import read_notebook
 
 MAX_SHOWN_CHARACTERS = 20_000
@@ -158,7 +159,8 @@ def _shortened(text: str) -> str:
 @lru_cache(maxsize=32)
 def _read_release(path: Path, modified: int, lang: str) -> tuple[str, dict[str, _Question]]:
     """The chapter's title, and the question behind each graded cell."""
-    cells = _in_language(read_notebook(path), path.name, lang).cells
+    release = release_in(lang, read_notebook(path), path.stem)
+    cells = release.cells
     texts = {cell.get("id"): cell.source for cell in cells if cell.cell_type == "markdown"}
     questions: dict[str, _Question] = {}
     shipped = layout.notebook_folder("en") / path.name
@@ -177,20 +179,7 @@ def _read_release(path: Path, modified: int, lang: str) -> tuple[str, dict[str, 
             nearest_text = "" if cell.get("id") in lesson else cell.source
         if _is(cell, "grade"):
             nearest_text = ""
-    lines = (line for text in texts.values() for line in text.splitlines())
-    return next((line[2:].strip() for line in lines if line.startswith("# ")), ""), questions
-
-
-def _in_language(release: NotebookNode, name: str, lang: str) -> NotebookNode:
-    """For a student who took the other edition. Text that the instructor changed stays."""
-    languages = (release.metadata.get("nncourse", {}).get("lang", "en"), lang)
-    paths = [layout.notebook_folder(language) / name for language in languages]
-    if lang != languages[0] and all(path.is_file() for path in paths):
-        ours, theirs = ({c.id: c.source for c in read_notebook(path).cells} for path in paths)
-        for cell in release.cells:
-            if cell.source == ours.get(cell.get("id")):
-                cell.source = theirs.get(cell.id, cell.source)
-    return release
+    return title_of(release), questions
 
 
 def _is(cell: NotebookNode, role: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from course_lib.checks import Verdict
+from course_lib.i18n import translator
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 
 
@@ -16,12 +17,14 @@ class MistakeGroup:
     code: str
 
 
-def group_mistakes(failures: Iterable[tuple[Outcome, ExerciseOutcome]]) -> list[MistakeGroup]:
+def group_mistakes(
+    failures: Iterable[tuple[Outcome, ExerciseOutcome]], lang: str
+) -> list[MistakeGroup]:
     """By their cause or, where the check found none, by what they return. Commonest first."""
     groups = defaultdict(list)
-    # The report is in English, and a short answer is the easiest to show in class.
+    # A short answer is the easiest to show in class.
     for outcome, exercise in sorted(
-        failures, key=lambda f: (f[0].language != "en", len(f[1].answer))
+        failures, key=lambda f: (f[0].language != lang, len(f[1].answer))
     ):
         if exercise.verdict:
             groups[_key(exercise.verdict)].append(
@@ -31,7 +34,7 @@ def group_mistakes(failures: Iterable[tuple[Outcome, ExerciseOutcome]]) -> list[
     for group in groups.values():
         _, example, code = group[0]
         mistakes.append(
-            MistakeGroup(_description(example), [each[0] for each in group], example, code)
+            MistakeGroup(_description(example, lang), [each[0] for each in group], example, code)
         )
     return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake.description))
 
@@ -39,14 +42,17 @@ def group_mistakes(failures: Iterable[tuple[Outcome, ExerciseOutcome]]) -> list[
 def _key(verdict: Verdict) -> object:
     if verdict.returned and not verdict.is_diagnosed:
         return verdict.results or (verdict.inputs, verdict.returned)
-    return _description(verdict)
+    return _description(verdict, "en")
 
 
-def _description(verdict: Verdict) -> str:
+def _description(verdict: Verdict, lang: str) -> str:
+    _ = translator(lang)
     if verdict.hidden:
-        return "Only a hidden case fails."
+        return _("Only a hidden case fails.")
     if verdict.is_diagnosed or not verdict.returned:
-        return verdict.cause or "No cause was found."
+        cause = verdict.chinese_cause if lang == "zh" else ""
+        return cause or verdict.cause or _("No cause was found.")
     if "\n" in verdict.returned or len(verdict.returned + verdict.expected) > 80:
-        return "No cause was found. The example shows what is returned."
-    return f"Returns {verdict.returned} in place of {verdict.expected}. No cause was found."
+        return _("No cause was found. The example shows what is returned.")
+    message = _("Returns {returned} in place of {expected}. No cause was found.")
+    return message.format(returned=verdict.returned, expected=verdict.expected)

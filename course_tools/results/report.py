@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
+from course_lib.i18n import Text, translator
 from course_tools.marks.holds import held
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome
+from course_tools.messages import in_language
 from course_tools.results.mistakes import MistakeGroup, group_mistakes
 from course_tools.results.pages import write_page
 from course_tools.results.term import TermMark
 from course_tools.results.term_glance import glance
+from course_tools.templates import HTML_TAGS
 
 BINS = 10
 MISTAKES_PER_EXERCISE = 3
@@ -45,7 +48,7 @@ class ChapterSummary:
     exercises: list[ExerciseSummary]
 
 
-def summarise(outcomes: Sequence[Outcome]) -> ChapterSummary:
+def summarise(outcomes: Sequence[Outcome], lang: str = "en") -> ChapterSummary:
     """Of one chapter. Only `graded` submissions count: the others say nothing about learning."""
     graded = [outcome for outcome in outcomes if outcome.status == "graded"]
     max_score = max(outcome.max_score for outcome in outcomes)
@@ -62,11 +65,13 @@ def summarise(outcomes: Sequence[Outcome]) -> ChapterSummary:
         Counter(outcome.status for outcome in outcomes),
         scores,
         [bins[index] for index in range(BINS)],
-        [_summarise_exercise(results) for results in by_exercise.values()],
+        [_summarise_exercise(results, lang) for results in by_exercise.values()],
     )
 
 
-def _summarise_exercise(results: Sequence[tuple[Outcome, ExerciseOutcome]]) -> ExerciseSummary:
+def _summarise_exercise(
+    results: Sequence[tuple[Outcome, ExerciseOutcome]], lang: str
+) -> ExerciseSummary:
     marked = [(outcome, each) for outcome, each in results if each.score is not None]
     failed = [(outcome, each) for outcome, each in marked if (each.score or 0) < each.max_score]
     unattempted, wrong = 0, []
@@ -88,15 +93,17 @@ def _summarise_exercise(results: Sequence[tuple[Outcome, ExerciseOutcome]]) -> E
         unmarked=len(results) - len(marked),
         unattempted=unattempted,
         blocked=blocked,
-        mistakes=group_mistakes(wrong),
+        mistakes=group_mistakes(wrong, lang),
     )
 
 
-def write_report(path: Path, outcomes: Sequence[Outcome], term: Mapping[str, TermMark]) -> None:
+def write_report(
+    path: Path, outcomes: Sequence[Outcome], term: Mapping[str, TermMark], lang: str
+) -> None:
     by_chapter = defaultdict(list)
     for outcome in outcomes:
         by_chapter[outcome.assignment].append(outcome)
-    chapters = [summarise(by_chapter[name]) for name in sorted(by_chapter)]
+    chapters = [summarise(by_chapter[name], lang) for name in sorted(by_chapter)]
     mistakes = [
         (chapter.name, exercise, mistake)
         for chapter in chapters
@@ -106,8 +113,10 @@ def write_report(path: Path, outcomes: Sequence[Outcome], term: Mapping[str, Ter
     write_page(
         path,
         "report.html",
-        language="en",
-        title="Class report",
+        language=HTML_TAGS[lang],
+        title=Text("Class report").in_language(lang),
+        _=translator(lang),
+        said=lambda message: in_language(message, lang),
         students=len({outcome.student_id for outcome in outcomes}),
         chapters=chapters,
         mistakes=sorted(mistakes, key=lambda each: -len(each[2].students))[:MISTAKES_OVERALL],

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import mean, median
 
 from course_tools.marks.outcomes import Outcome
+from course_tools.messages import Message
 from course_tools.results.term import TermMark, share
 
 LOW_PERCENT = 60
@@ -81,10 +82,16 @@ def _worries(mark: TermMark) -> Iterator[str]:
     latest = known[-3:]
     missed = sum(outcome.status == "missing" for outcome in latest)
     if missed >= 2:
-        yield f"Missed {missed} of the last {len(latest)} chapters."
+        yield Message(
+            "Missed {missed} of the last {count} chapters.", missed=missed, count=len(latest)
+        )
     elif latest and latest[-1].status == "missing":
-        yield "Missed the last chapter."
+        yield Message("Missed the last chapter.")
     elif len(known) >= 4 and mean(percents[:-2]) - mean(percents[-2:]) >= FALL_IN_POINTS:
-        yield f"Fell from {mean(percents[:-2]):.0f}% to {mean(percents[-2:]):.0f}%."
+        yield Message(
+            "Fell from {before:.0f}% to {after:.0f}%.",
+            before=mean(percents[:-2]),
+            after=mean(percents[-2:]),
+        )
     if mark.percent is not None and mark.percent < LOW_PERCENT:
-        yield f"Below {LOW_PERCENT}%."
+        yield Message("Below {low}%.", low=LOW_PERCENT)

@@ -8,19 +8,19 @@ from importlib.resources import files
 from pathlib import Path
 
 from course_lib.i18n import LANGUAGES
-from course_tools import layout
 from course_tools.errors import CourseError
+from course_tools.site.contents import Contents, of_the_course
+from course_tools.site.decks import write_decks
 from course_tools.site.downloads.addresses import Addresses
 from course_tools.site.downloads.files import write_library
 from course_tools.site.edition import Edition
-from course_tools.site.editor.settings import add_runtime
+from course_tools.site.editor.settings import add_runtime, missing_packages
 from course_tools.site.folder import SiteFolder
 from course_tools.site.labs.page import write_views
 from course_tools.site.links import broken_links
 from course_tools.site.pages import run_sphinx, write_sources
-from course_tools.site.recording import without_pytorch
-from course_tools.site.runs import Run, kept_run, new_runs
 from course_tools.site.runtime.fetch import Unavailable, fetched_runtime
+from course_tools.solved.latest import latest_runs
 
 _MATHJAX_FILES = (
     "startup.js", "core.js", "a11y/assistive-mml.js", "input/tex.js", "input/tex/extensions/*.js",
@@ -29,45 +29,44 @@ _MATHJAX_FILES = (
 
 
 def build_site(
-    out: Path, solutions: bool, report: Callable[[str], None], addresses: Addresses | None = None
+    out: Path,
+    solutions: bool,
+    report: Callable[[str], None],
+    addresses: Addresses | None = None,
+    contents: Contents | None = None,
 ) -> None:
-    site = SiteFolder(out)
-    runs = _runs(site, report)
+    site, contents = SiteFolder(out), contents or of_the_course()
+    runs = latest_runs([chapter.source for chapter in contents.chapters], site.store, report)
     pictures = {name for run in runs.values() for name in run.pictures}
     runtime = _runtime(report)
+    for chapter in contents.in_edition("en") if runtime else ():
+        if missing := missing_packages(chapter.student):
+            report(f"{chapter.name} has no editors, since it imports {', '.join(missing)}.")
     report("Writing the pages.")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         draft = scratch / "draft"
         _copy_static_files(draft)
         write_library(draft)
+        pictures |= write_decks(contents, runs, site.store, draft, report)
         if runtime:
             add_runtime(runtime, draft)
         with ThreadPoolExecutor() as pool:
             jobs = []
             for edition in map(Edition, LANGUAGES):
                 sources = scratch / edition.lang
-                write_sources(edition, runs, solutions, addresses or Addresses(), sources, draft)
+                write_sources(
+                    edition, contents, runs, solutions, addresses or Addresses(), sources, draft
+                )
                 jobs.append(pool.submit(run_sphinx, edition, sources, draft))
-            for job in jobs:
-                job.result()
-        if broken := broken_links(draft, pictures):
-            raise CourseError("\n".join(broken))
+            faults = [fault for job in jobs for fault in job.result()]
+        faults += broken_links(draft, pictures)
+        # A notebook shows an odd heading or a dead link without complaint, so a class's site does.
+        if faults and not contents.is_a_class:
+            raise CourseError("\n".join(faults))
+        for fault in faults:
+            report(fault)
         site.publish(draft, pictures)
-
-
-def _runs(site: SiteFolder, report: Callable[[str], None]) -> dict[str, Run]:
-    chapters = layout.chapters()
-    runs = {chapter: run for chapter in chapters if (run := without_pytorch(chapter, site))}
-    for chapter in (chapter for chapter, run in runs.items() if not run.key):
-        report(f"{chapter} has changed, and will have no figures: PyTorch is not installed.")
-    runs |= {c: run for c in chapters if c not in runs and (run := kept_run(c, site))}
-    changed = [chapter for chapter in chapters if chapter not in runs]
-    report(f"Chapters to run: {len(changed)} of {len(chapters)}.")
-    for done, (chapter, run) in enumerate(new_runs(changed, site), 1):
-        runs[chapter] = run
-        report(f"[{done}/{len(changed)}] Ran {chapter}")
-    return {chapter: runs[chapter] for chapter in chapters}
 
 
 def _runtime(report: Callable[[str], None]) -> Path | None:

@@ -2,42 +2,56 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 from nbformat import NotebookNode
 
+from course_lib.cells.running import without_magics
 from course_lib.checks.judging import exercises
 from course_tools import layout
+from course_tools.site.contents import Chapter
 from course_tools.site.edition import Edition, fenced
-from course_tools.site.editor.settings import editable_exercises, missing_packages
+from course_tools.site.editor.questions import questions
+from course_tools.site.editor.settings import missing_packages
 from course_tools.site.labs.page import lab_fragment
-from course_tools.site.links import relinked
-from course_tools.site.runs import Run
-from course_tools.submission.cells import role
+from course_tools.site.links import relinked, with_own_files
+from course_tools.solved.runs import Run
+from course_tools.spreadsheet import number
+from course_tools.submission.cells import grade_id, role, title_of
 
 _SOLUTION_MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 # Paragraphs for a notebook alone, and then, unseen there, what the site says instead.
 _TWO_WORDINGS = re.compile(r"<!-- notebook -->.*?<!-- site\s(.*?)-->", re.DOTALL)
 
 
+@dataclass(frozen=True)
+class Help:
+    """What follows an exercise's last hint."""
+
+    with_answers: bool = False
+    is_a_class: bool = False
+    repository: str = ""
+
+
 def chapter_page(
-    student: NotebookNode, run: Run, edition: Edition, solved: NotebookNode | None, repository: str
+    chapter: Chapter, run: Run, edition: Edition, help_: Help, pages: Container[str] = ()
 ) -> str:
-    """Answers are taken from `solved`, and nothing else is. Without it the page has none."""
-    answers = {cell.id: cell.source for cell in solved.cells} if solved else {}
-    blocks = []
+    """The source gives the worked answers, if they are wanted, and nothing else."""
+    student = chapter.student
+    blocks = [] if title_of(student) else [f"# {chapter.name}"]
     for cell in student.cells:
-        outputs = run.outputs.get(cell.id, [])
-        if cell.cell_type == "markdown":
-            blocks.append(relinked(site_wording(cell.source), layout.NOTEBOOKS, edition.lang))
-        elif role(cell) == "answer":
-            blocks += _exercise(cell, student, edition, answers.get(cell.id), repository)
-        elif role(cell) == "given":
-            blocks += [_given(cell, edition), *(_output(each, edition) for each in outputs)]
+        if role(cell) == "answer":
+            blocks += _exercise(cell, chapter, edition, help_)
+        elif cell.cell_type == "markdown":
+            prose = site_wording(with_own_files(cell, chapter.name, chapter.source.files))
+            blocks.append(relinked(prose, layout.NOTEBOOKS, edition.lang, pages))
+        elif role(cell) == "given" and cell.source.strip():
+            blocks.append(_given(cell, edition))
         elif role(cell) == "demo" and cell.id != "progress":
-            blocks += _demo(cell, outputs, edition)
+            blocks += _demo(cell, run.outputs.get(cell.id, []), edition)
     return "\n\n".join(blocks) + "\n"
 
 
@@ -49,33 +63,34 @@ def needed_by(demo: str) -> list[str]:
     """The exercises that a demo's decorator names."""
     return [
         ast.literal_eval(argument)
-        for node in ast.walk(ast.parse(demo))
+        for node in ast.walk(ast.parse(without_magics(demo)))
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "course_lib.demo"
         for argument in node.args
     ]
 
 
-def _exercise(
-    cell: NotebookNode, student: NotebookNode, edition: Edition, answer: str | None, repository: str
-) -> Iterator[str]:
-    check = next(each for each in student.cells if each.id == f"{cell.id}_test")
-    mark = f' data-exercise="{cell.id}"' if cell.id in editable_exercises(student) else ""
-    built, chapter = exercises.find(cell.id), student.metadata.nncourse.chapter
-    yield f'<div class="exercise"{mark}>'
-    yield fenced("python", cell.source)
+def _exercise(cell: NotebookNode, chapter: Chapter, edition: Edition, help_: Help) -> Iterator[str]:
+    _, student = edition.translate, chapter.student
+    question, missing = questions(student)[grade_id(cell) or ""], missing_packages(student)
+    built = exercises.find(question.name) if question.is_checked else None
+    marks = {"class": "exercise"} | ({} if missing else question.marks())
+    attributes = " ".join(f'{key}="{escape(value)}"' for key, value in marks.items())
+    yield f"<div {attributes}>"
+    yield fenced("python", "" if question.is_written else cell.source)
     yield edition.fragment(
         "exercise.html",
-        chapter=chapter,
-        points=check.metadata.nbgrader.points,
-        hints=[edition.translate(hint) for hint in built.hints] if built else [],
-        missing=[name.replace("torch", "PyTorch") for name in missing_packages(student)],
+        chapter=chapter.name,
+        points=number(question.points),
+        hints=[_(hint) for hint in built.hints] if built else [],
+        missing=[name.replace("torch", "PyTorch") for name in missing],
     )
-    if answer:
-        _ = edition.translate
-        code = _SOLUTION_MARKER.sub("", answer).rstrip()
-        yield _folded("solution", _("Show the worked answer"), code)
+    if help_.with_answers:
+        answer = next(each.source for each in chapter.source.notebook.cells if each.id == cell.id)
+        yield _folded(
+            "solution", _("Show the worked answer"), _SOLUTION_MARKER.sub("", answer).rstrip()
+        )
     else:
-        yield edition.fragment("stuck.html", chapter=chapter, repository=repository)
+        yield edition.fragment("stuck.html", chapter=chapter.name, help=help_)
     yield "</div>"
 
 

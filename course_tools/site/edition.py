@@ -3,22 +3,23 @@
 import re
 
 from course_lib.i18n import translator
-from course_tools.templates import templates
+from course_tools.templates import HTML_TAGS, templates
 
-# Each language's own name, its tag in HTML, and Sphinx's name for it.
-_NAMES = {"en": ("English", "en", "en"), "zh": ("中文", "zh-Hans", "zh_CN")}
+# Each language's own name, and Sphinx's name for it.
+_NAMES = {"en": ("English", "en"), "zh": ("中文", "zh_CN")}
 
 
 class Edition:
     def __init__(self, lang: str) -> None:
         self.lang = lang
-        self.name, self.tag, self.locale = _NAMES[lang]
+        self.name, self.locale = _NAMES[lang]
+        self.tag = HTML_TAGS[lang]
         self.folder = "" if lang == "en" else f"{lang}/"
         self.root = "" if lang == "en" else "../"  # from a page to the top of the site
         self.translate = _ = translator(lang)
         note = _(
             "A language model made this translation. Where it differs from the English edition, "
-            "that one holds. Code, printed output, text in figures and some guides stay in English."
+            "that one holds. Some guides stay in English."
         )
         self.translation_note = "" if lang == "en" else note
 

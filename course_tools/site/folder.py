@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from course_tools.errors import CourseError
+from course_tools.solved.runs import Store
 
 _PICTURE_NAME = "[0-9a-f]" * 16 + ".webp"
 
@@ -20,12 +21,10 @@ class SiteFolder:
                 f"{path} already holds something that `nncourse site` did not make. "
                 "Name a new or empty folder."
             )
+        self.store = Store(self._state, self.pictures)
         self._state.mkdir(parents=True, exist_ok=True)
         self._listing.touch()
         self.pictures.mkdir(exist_ok=True)
-
-    def run_file(self, chapter: str) -> Path:
-        return self._state / f"{chapter}.json"
 
     def publish(self, draft: Path, pictures: Iterable[str]) -> None:
         """Copy a finished draft in, and remove what earlier builds wrote and this one did not."""

@@ -2,39 +2,42 @@
 
 from typing import Any
 
-from nbformat import NotebookNode
-
+from course_tools import layout
 from course_tools.authoring.chapters import map_entry
+from course_tools.site.contents import Chapter
 from course_tools.site.edition import Edition, fenced
-from course_tools.site.guides import REFERENCE, STAFF_PAGE, guide_names, staff_guides
-from course_tools.site.runs import Run
+from course_tools.site.guides import REFERENCE, STAFF_PAGE, staff_guides
+from course_tools.solved.runs import Run, Source
+from course_tools.submission.cells import title_of
 
 
 def landing_page(
-    notebooks: dict[str, NotebookNode],
-    runs: dict[str, Run],
+    chapters: list[Chapter],
+    runs: dict[Source, Run],
+    guides: list[str],
     edition: Edition,
     facts: dict[str, Any],
 ) -> str:
     _ = edition.translate
     parts: dict[str, list[dict[str, Any]]] = {}
     part = _("Chapters")
-    for chapter, notebook in notebooks.items():
-        entry = {key: _(text) for key, text in map_entry(chapter).items()}
+    for chapter in chapters:
+        is_ours = layout.chapter_file(chapter.name).exists()
+        entry = {key: _(text) for key, text in map_entry(chapter.name).items()} if is_ours else {}
         part = entry.get("opens_part", part)
-        card = _card(chapter, notebook, runs[chapter])
+        card = _card(chapter, runs[chapter.source])
         parts.setdefault(part, []).append(card | {"blurb": entry.get("blurb", "")})
 
-    guides = guide_names()
+    has_staff_page = not set(guides).isdisjoint(staff_guides())
     contents = {
-        _("Chapters"): list(notebooks),
+        _("Chapters"): [chapter.name for chapter in chapters],
         _("Reference"): [name for name in REFERENCE if name in guides],
-        _("Guides"): ["how-to-run", *({"students"} & {*guides}), STAFF_PAGE],
+        _("Guides"): ["how-to-run", *({"students"} & {*guides}), *[STAFF_PAGE] * has_staff_page],
     }
     return "\n\n".join(
         [
             "# " + _("Neural Networks from First Principles"),
-            edition.fragment("landing.html", parts=parts, first=next(iter(notebooks)), **facts),
+            edition.fragment("landing.html", parts=parts, first=chapters[0].name, **facts),
             *(
                 fenced("{toctree}", "\n".join([":hidden:", f":caption: {caption}", "", *pages]))
                 for caption, pages in contents.items()
@@ -56,13 +59,16 @@ def staff_page(edition: Edition) -> str:
     )  # fmt: skip
 
 
-def _card(chapter: str, notebook: NotebookNode, run: Run) -> dict[str, Any]:
+def _card(chapter: Chapter, run: Run) -> dict[str, Any]:
     outputs = [output for shown in run.outputs.values() for output in shown]
     explorers = [output for output in outputs if output["kind"] in ("explorer", "lab")]
     figures = [output for output in outputs if output["kind"] == "figure"]
     return {
-        "page": chapter,
-        "title": notebook.cells[0].source.splitlines()[0].lstrip("# "),
+        "page": chapter.name,
+        "title": title_of(chapter.student) or chapter.name,
+        "due": chapter.due,
         "picture": next(iter(explorers + figures), None),
-        "exercises": sum(c.metadata.get("nbgrader", {}).get("grade", 0) for c in notebook.cells),
+        "exercises": sum(
+            c.metadata.get("nbgrader", {}).get("grade", 0) for c in chapter.student.cells
+        ),
     }

@@ -2,9 +2,13 @@
 
 import os
 import re
+from collections.abc import Container
+from html import escape
 from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
+
+from nbformat import NotebookNode
 
 from course_tools import layout, markup
 from course_tools.site.guides import guide_file
@@ -12,10 +16,11 @@ from course_tools.site.guides import guide_file
 _LINK = re.compile(
     r"(?P<image>!?)\[(?P<label>[^\[\]]*)\]\((?P<path>[^\s()#:]+)(?P<anchor>#[^\s()]*|)\)"
 )
+_ANY_LINK = re.compile(r"(?P<image>!?)\[(?P<label>[^\[\]]*)\]\((?P<path>[^()\n]+)\)")
 
 
-def relinked(markdown: str, folder: Path, lang: str) -> str:
-    """Markdown from `folder`, for a site that has all the pages of a language side by side."""
+def relinked(markdown: str, folder: Path, lang: str, pages: Container[str]) -> str:
+    """Markdown from `folder`, for a site that has these pages of a language side by side."""
     targets = markup.link_targets(markdown)
 
     def relink(link: re.Match[str]) -> str:
@@ -26,15 +31,36 @@ def relinked(markdown: str, folder: Path, lang: str) -> str:
         if target.is_relative_to(layout.DOCS / "images"):
             return f"{link['image']}[{label}]({target.relative_to(layout.DOCS).as_posix()})"
         if target.is_relative_to(layout.NOTEBOOKS) and target.suffix == ".ipynb":
-            return f"[{label}]({target.stem}.md)"
+            return f"[{label}]({target.stem}.md)" if target.stem in pages else label
         if target.is_relative_to(layout.DOCS) and target.suffix == ".md" and target.exists():
-            return _guide_link(label, target, anchor, folder, lang)
+            is_here = target.stem in pages
+            return _guide_link(label, target, anchor, folder, lang) if is_here else label
         # Other files of the repository are not on the site, and an installed course lacks most.
         is_installed = not (layout.ROOT / "pyproject.toml").exists()
         is_elsewhere = target.exists() or (is_installed and target.parent != folder)
         return label if is_elsewhere else link[0]
 
     return _LINK.sub(relink, markdown)
+
+
+def with_own_files(cell: NotebookNode, chapter: str, files: Container[Path]) -> str:
+    """An instructor's prose, with its pasted pictures, and its links to the files beside it."""
+    attached = {
+        f"attachment:{name}": f"data:{kind};base64,{data}"
+        for name, bundle in cell.get("attachments", {}).items()
+        for kind, data in bundle.items()
+    }
+
+    def relink(link: re.Match[str]) -> str:
+        path = unquote(link["path"])
+        beside = f"notebooks/{quote(chapter)}/{quote(path)}" if Path(path) in files else None
+        if not (address := attached.get(path, beside)):
+            return link[0]
+        label, address = escape(link["label"]), escape(address)
+        tag = f'<img src="{address}" alt="{label}">'
+        return tag if link["image"] else f'<a href="{address}" download>{label}</a>'
+
+    return _ANY_LINK.sub(relink, cell.source)
 
 
 def _guide_link(label: str, target: Path, anchor: str, folder: Path, lang: str) -> str:
@@ -60,9 +86,13 @@ class _Page(HTMLParser):
         self.links.update(value for name, value in attrs if name in ("href", "src") and value)
 
 
+def _is_a_page(path: Path, draft: Path) -> bool:
+    return {"slides", "notebooks"}.isdisjoint(path.relative_to(draft).parts)
+
+
 def broken_links(draft: Path, pictures: set[str]) -> list[str]:
     """Sphinx checks Markdown links. This also finds those written as HTML."""
-    pages = {path: _Page(path) for path in sorted(draft.rglob("*.html"))}
+    pages = {path: _Page(path) for path in sorted(draft.rglob("*.html")) if _is_a_page(path, draft)}
     found = []
     for path, page in pages.items():
         for link in sorted(page.links):

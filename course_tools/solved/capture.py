@@ -20,7 +20,7 @@ from PIL import Image
 
 import course_lib
 from course_lib import labs
-from course_lib.cells.running import run_cell
+from course_lib.cells.running import run_cell, without_magics
 from course_lib.figures import explorer, plots
 
 FIGURE_DPI = 168
@@ -42,7 +42,7 @@ class Capture:
     def run(self, name: str, source: str, namespace: dict[str, Any]) -> list[dict[str, Any]]:
         self._outputs = []
         with redirect_stdout(self._printed):
-            run_cell(source, namespace, name)
+            run_cell(without_magics(source), namespace, name)
         if pyplot := sys.modules.get("matplotlib.pyplot"):  # An instructor's demo may use it.
             for number in pyplot.get_fignums():
                 self.add_figure(pyplot.figure(number), "")

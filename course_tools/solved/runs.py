@@ -37,9 +37,9 @@ class Source:
     def code_cells(self) -> list[dict[str, Any]]:
         # Only demos are shown: a check typesets the derivation that it passes, which is the answer.
         return [
-            {"id": cell.id, "source": cell.source, "is_public": role(cell) == "demo"}
+            {"id": cell.get("id", ""), "source": cell.source, "is_public": role(cell) == "demo"}
             for cell in self.notebook.cells
-            if cell.cell_type == "code" and cell.id != "progress"
+            if cell.cell_type == "code" and cell.get("id") != "progress"
         ]
 
 

@@ -1,10 +1,26 @@
 """What a cell is for, and where grading keeps its notes on a notebook or a cell."""
 
+import re
 from typing import Any, Literal
 
 from nbformat import NotebookNode
 
 Role = Literal["prose", "given", "demo", "answer", "test", "added"]
+
+LANGUAGE_LINE = re.compile(r"""^course_lib\.use_language\(["'](\w+)["']\)""", re.MULTILINE)
+_WORDS = re.compile(r'(?s:^[ \t]*""".*?""")|#.*', re.MULTILINE)  # docstrings and comments
+
+
+def with_language(code: str, lang: str) -> str:
+    return LANGUAGE_LINE.sub(f'course_lib.use_language("{lang}")', code)
+
+
+def gist(cell: NotebookNode) -> str:
+    """Its text, less what differs between the two editions of a stub or of given code."""
+    if cell.cell_type != "code":
+        return cell.source.strip()
+    lines = _WORDS.sub("", cell.source).splitlines()
+    return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
 def grade_id(cell: NotebookNode) -> str | None:
@@ -28,6 +44,12 @@ def role(cell: NotebookNode) -> Role:
     if cell.metadata.get("nncourse", {}).get("added"):
         return "added"
     return "demo" if "demo" in cell.metadata.get("tags", ()) else "given"
+
+
+def title_of(notebook: NotebookNode) -> str:
+    texts = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    lines = (line for text in texts for line in text.splitlines())
+    return next((line[2:].strip() for line in lines if line.startswith("# ")), "")
 
 
 def our_metadata(node: NotebookNode) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from nbformat import NotebookNode
 
-from course_tools.submission.cells import grade_id, role
+from course_tools.submission.cells import gist, grade_id, role
 from course_tools.submission.definitions import defines
 
 
@@ -16,8 +16,8 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
     """
     by_label = {label: i for i, cell in enumerate(course) if (label := grade_id(cell))}
     by_id = {cell.get("id"): i for i, cell in enumerate(course)}
-    texts = [cell.source.strip() for cell in course]
-    by_text = {text: i for i, text in enumerate(texts) if texts.count(text) == 1}
+    texts = [gist(cell) for cell in course]
+    by_text = {text: i for i, text in enumerate(texts) if text and texts.count(text) == 1}
 
     matches: list[int | None] = []
     for cell in submitted:
@@ -25,12 +25,12 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
         clues = [
             by_label.get(grade_id(cell) or ""),
             *(by_id.get(each) for each in ids if isinstance(each, str)),
-            by_text.get(cell.source.strip()),
+            by_text.get(gist(cell)),
         ]
         matches.append(next((index for index in clues if index is not None), None))
 
     for label, index in by_label.items():
-        copies = {cell.source.strip() for cell, i in zip(submitted, matches) if i == index}
+        copies = {gist(cell) for cell, i in zip(submitted, matches) if i == index}
         if role(course[index]) == "test" or copies <= {texts[index]}:
             for n, cell in enumerate(submitted):
                 if matches[n] is None and cell.cell_type == "code" and defines(cell.source, label):
@@ -52,9 +52,10 @@ def answer_among(copies: Mapping[int, NotebookNode], ours: NotebookNode) -> int:
     One that defines the answer outranks one that does not. The site's `answerCell` does the same.
     """
 
-    def merit(place: int) -> tuple[bool, bool, int]:
+    def merit(place: int) -> tuple[bool, bool, bool, int]:
         text = copies[place].source
-        is_worked_on = text.strip() not in ("", ours.source.strip())
-        return is_worked_on, defines(text, grade_id(ours) or ""), place
+        is_worked_on = gist(copies[place]) not in ("", gist(ours))
+        has_words = text.strip() not in ("", ours.source.strip())
+        return is_worked_on, has_words, defines(text, grade_id(ours) or ""), place
 
     return max(copies, key=merit)

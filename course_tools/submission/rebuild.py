@@ -10,7 +10,15 @@ from nbformat import NotebookNode
 
 from course_lib.i18n import LANGUAGES
 from course_tools.errors import CourseError
-from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
+from course_tools.submission.cells import (
+    LANGUAGE_LINE,
+    exercise_name,
+    gist,
+    grade_id,
+    our_metadata,
+    role,
+    with_language,
+)
 from course_tools.submission.definitions import definitions
 from course_tools.submission.matching import answer_among, match
 from course_tools.submission.migrate import migrated
@@ -19,7 +27,6 @@ from course_tools.submission.stamps import stamp
 
 MAX_CELLS = 2000
 MAX_CHARACTERS = 5_000_000
-_LANGUAGE_LINE = re.compile(r"""^course_lib\.use_language\(["'](\w+)["']\)""", re.MULTILINE)
 
 
 def rebuild(
@@ -40,7 +47,7 @@ def rebuild(
     course = notebook.cells
     language = our_metadata(notebook)["lang"] = _language(submission) or _language(release) or "en"
     for cell in course:
-        cell.source = _LANGUAGE_LINE.sub(f'course_lib.use_language("{language}")', cell.source)
+        cell.source = with_language(cell.source, language)
 
     matches = match(course, theirs)
     if not any(role(course[i]) in ("answer", "test") for i in matches if i is not None):
@@ -85,7 +92,9 @@ def _take_text(
         elif role(ours) == "demo" or role(ours) == "test":
             if kept := _helpers(cell.source, ours, words):
                 added[index].append(_added("code", kept))
-        elif cell.source.strip() == originals[index]:
+        elif cell.source.strip() == originals[index] or (
+            role(ours) == "given" and gist(cell) == gist(ours)
+        ):
             continue
         elif role(ours) == "prose" and cell.cell_type != "code":
             if not grade_id(ours):
@@ -179,5 +188,5 @@ def _language(notebook: NotebookNode) -> str | None:
     """The set-up line decides, since that is what chose the messages that the student saw."""
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     label = notebook.metadata.get("nncourse")
-    clues = [*_LANGUAGE_LINE.findall(code), label.get("lang") if isinstance(label, dict) else None]
+    clues = [*LANGUAGE_LINE.findall(code), label.get("lang") if isinstance(label, dict) else None]
     return next((lang for lang in clues if lang in LANGUAGES), None)

@@ -49,7 +49,7 @@ def one_outlier(draw):
     y = np.array([3, 3, 4, 5, 45])
     answer = y.mean()
     wrong = {
-        ("This is the median, which the absolute loss picks.", "这是中位数，是绝对损失的选择。"): np.median(y),
+        ("This is the median, which the absolute loss picks.", "这是中位数，是绝对值损失的选择。"): np.median(y),
         ("The outlier is left out. The loss cannot know that it is one.", "去掉了离群点，可损失并不知道它是离群点。"): y[:-1].mean(),
         ("This is halfway between the extremes. Every sample pulls.", "这是两个极端的中点，而每个样本都在拉它。"): (y.min() + y.max()) / 2,
     }  # fmt: skip

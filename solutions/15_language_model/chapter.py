@@ -70,7 +70,9 @@ def show_guesses():
 def meet_the_texts():
     for name, shown in [("novels", 70), ("verse", 49)]:
         text = texts.text(name)
-        print(f"{name}: {len(text):,} characters, of {len(set(text)):,} kinds\n{text[:shown]}\n")
+        print(
+            f"{figures.TITLES[name]}: {len(text):,} characters, of {len(set(text)):,} kinds\n{text[:shown]}\n"
+        )
 
 
 # %% [markdown] id="bytes"
@@ -428,7 +430,9 @@ def try_the_bigram():
         corpus = texts.corpus(name)
         P, losses[name] = best_bigram(corpus.training, corpus.held_out, len(corpus.alphabet))
         tables[name], loss = P, min(losses[name])
-        print(f"{name}: loss {loss:.2f}, perplexity {np.exp(loss):.0f}, of {len(P):,} characters")
+        print(
+            f"{figures.TITLES[name]}: loss {loss:.2f}, perplexity {np.exp(loss):.0f}, of {len(P):,} characters"
+        )
         texts.show(samples(lambda tokens: np.log(P[tokens[-1]]), corpus.alphabet, length))
     figures.bigram(tables["novels"], texts.corpus("novels").alphabet.characters, ALPHAS, losses)
     return tables, losses
@@ -698,7 +702,9 @@ def train_on_text():
         curve = train(model, corpus, steps, lr=0.007)
         table, baselines = best_bigram(corpus.training, corpus.held_out, len(corpus.alphabet))
         loss, baseline = held_out_loss(model, corpus), min(baselines)
-        print(f"{name}: {model.size:,} parameters, held-out loss {loss:.2f}, bigram {baseline:.2f}")
+        print(
+            f"{figures.TITLES[name]}: {model.size:,} parameters, held-out loss {loss:.2f}, bigram {baseline:.2f}"
+        )
         texts.show(samples(model.next_logits, corpus.alphabet, length))
         runs[name] = {"curve": curve, "loss": loss, "baseline": baseline, "model": model}
     figures.training(runs)
@@ -892,7 +898,7 @@ def measure_copying():
         model, corpus = your_model(gpt.shipped(name)), texts.corpus(name)
         written = samples(model.next_logits, model.alphabet, length, 10, choose)
         real = [model.alphabet.decode(corpus.held_out[i * step :][:length]) for i in range(10)]
-        print(f"{name}, with top-p 0.9:")
+        print(f"{figures.TITLES[name]}, with top-p 0.9:")
         texts.show(written[:4])
         for author, passages in [("written by the model", written), ("held out", real)]:
             results[name, author] = [longest_copy(each, corpus.training_text) for each in passages]
@@ -936,7 +942,7 @@ def fine_tune():
             model = your_model(start)
             train(model, corpus, 60, lr, freeze_blocks=name == "blocks frozen")
             losses[name] = held_out_loss(model, corpus)
-            print(f"{small}, {name}: held-out loss {losses[name]:.2f}")
+            print(f"{figures.TITLES[small]}, {name}: held-out loss {losses[name]:.2f}")
             texts.show(samples(model.next_logits, model.alphabet, length, 2, choose))
     figures.fine_tuning(results)
     return results

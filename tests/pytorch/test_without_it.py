@@ -1,6 +1,5 @@
 """Where PyTorch is missing, a notebook, the build, `check` and the site say so and go on."""
 
-import copy
 import json
 import subprocess
 import sys
@@ -10,12 +9,14 @@ from typer.testing import CliRunner
 
 from course_tools import layout
 from course_tools.authoring import records
-from course_tools.authoring.chapters import student_notebook
+from course_tools.authoring.chapters import source_notebook, student_notebook
 from course_tools.cli import app
-from course_tools.site import recording
-from course_tools.site.chapter_page import chapter_page
+from course_tools.site.chapter_page import Help, chapter_page
+from course_tools.site.contents import Chapter
 from course_tools.site.edition import Edition
 from course_tools.site.folder import SiteFolder
+from course_tools.solved import recording
+from course_tools.solved.runs import Source
 from course_tools.submission.cells import role
 from course_tools.workspace.self_check import check_notebook
 
@@ -61,20 +62,22 @@ def test_check_gives_no_score():
     assert "需要 PyTorch" in checked.problem and not checked.exercises
 
 
-def test_page_has_its_recorded_figures_until_the_chapters_code_changes(tmp_path, monkeypatch):
-    site, notebook = SiteFolder(tmp_path), student_notebook(CHAPTER)
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_page_has_its_recorded_figures_until_the_chapters_code_changes(tmp_path, lang):
+    store, notebook = SiteFolder(tmp_path).store, student_notebook(CHAPTER)
+    source = Source(CHAPTER, lang, source_notebook(CHAPTER, lang))
+    chapter = Chapter(notebook, source, None)
     roles = [role(cell) for cell in notebook.cells if cell.id != "progress"]
-    run = recording.without_pytorch(CHAPTER, site)
+    run = recording.without_pytorch(source, store)
     assert run.pictures, "Run python scripts/record_chapter.py 14"
-    assert all((site.pictures / name).exists() for name in run.pictures)
-    page = chapter_page(notebook, run, Edition("en"), None, "")
+    assert all((store.pictures / name).exists() for name in run.pictures)
+    page = chapter_page(chapter, run, Edition("en"), Help())
     assert "<img" in page and "built without PyTorch" not in page
     assert page.count("needs PyTorch, which does not run in a browser") == roles.count("answer")
     assert "def train_epoch(" in page and "data-exercise" not in page
-    assert recording.without_pytorch("09_autograd", site) is None
+    other = Source("09_autograd", lang, source_notebook("09_autograd"))
+    assert recording.without_pytorch(other, store) is None
 
-    edited = copy.deepcopy(recording.written_notebook(CHAPTER))
-    edited.cells[1].source += "\nimport os"
-    monkeypatch.setattr(recording, "written_notebook", lambda chapter: edited)
-    page = chapter_page(notebook, recording.without_pytorch(CHAPTER, site), Edition("en"), None, "")
+    source.notebook.cells[1].source += "\nimport os"
+    page = chapter_page(chapter, recording.without_pytorch(source, store), Edition("en"), Help())
     assert page.count("built without PyTorch") == roles.count("demo")

@@ -9,6 +9,7 @@ from course_tools.cli import app
 from course_tools.commands import site as command
 from course_tools.site import builder, edition
 from course_tools.site.folder import SiteFolder
+from course_tools.site.guides import guide_names
 from course_tools.site.links import broken_links, relinked
 from tests.site.tiny_course import edit
 
@@ -102,7 +103,10 @@ def test_links_written_as_html_are_checked(tmp_path):
     ],
 )
 def test_links_of_the_repository_lead_to_the_sites_pages(course, folder, lang, written, on_site):
-    assert relinked(written, course / folder, lang) == on_site
+    assert (
+        relinked(written, course / folder, lang, {"01_lines", "02_depth", *guide_names()})
+        == on_site
+    )
 
 
 def test_a_folder_that_holds_something_else_is_refused_untouched(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from course_lib import i18n
 from course_lib.checks import CheckFailed, notebook
 from course_tools import layout
-from course_tools.authoring import catalogue
+from course_tools.authoring import catalogue, po
 from course_tools.classroom.folder import Classroom
 from course_tools.grading.read_outcomes import outcomes_of
 from course_tools.policy import Policy
@@ -79,6 +79,6 @@ def test_notebook_with_inline_checks_runs_and_explains_in_its_own_language(folde
     assert failed.keys() == {"predict", "loss_grid"}
     assert failed["predict"].cause == "The bias is left out."
     assert (
-        catalogue.read(catalogue.chapter_po(CHAPTER, "zh"))["The bias is left out."]
+        po.read(catalogue.chapter_po(CHAPTER, "zh"))["The bias is left out."]
         in failed["predict"].message
     )

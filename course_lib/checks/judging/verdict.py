@@ -39,6 +39,7 @@ class Verdict:
     advice: str = ""  # for a student at the keyboard, and not for a grader's feedback
     # For a class report:
     is_diagnosed: bool = False  # `cause` names the fault, and not just a place to look at
+    chinese_cause: str = ""
     needs: str = ""  # an earlier answer, blank or wrong, that this one calls
     inputs: str = ""  # of the visible case that failed
     expected: str = ""
@@ -107,12 +108,13 @@ class Failure(BaseException):
             title = _("✗ {name} does not pass yet.")
         rows = self._rows_of_hidden() if hidden else self._rows()
         english = " ".join(cause.in_language("en") for cause in self.causes) or None
+        chinese = "".join(cause.in_language("zh") for cause in self.causes)
         shown = Failure() if hidden else self
         return Verdict(
             name, False, title.format(name=name), english, hidden, latex, self.kind, self.raised,
             is_diagnosed=self.cause is not None, needs=self.needs, inputs=shown.inputs,
             expected=shown.expected, returned=shown.returned, results=shown.results,
-            rows=tuple(row for row in rows if row.text),
+            rows=tuple(row for row in rows if row.text), chinese_cause=chinese,
         )  # fmt: skip
 
     def _rows(self) -> list[Row]:

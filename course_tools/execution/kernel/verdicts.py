@@ -8,8 +8,11 @@ def failure(name: str, kind: Kind, cause: Text, lang: str, *details: str) -> Ver
     title = Text("✗ {name} does not pass yet.", name=name).in_language(lang)
     rows = [Row("cause", "", cause.in_language(lang))]
     rows += [Row("error", Text("Error").in_language(lang), each, is_code=True) for each in details]
-    english = cause.in_language("en")
-    return Verdict(name, False, title, english, kind=kind, is_diagnosed=True, rows=tuple(rows))
+    english, chinese = cause.in_language("en"), cause.in_language("zh")
+    return Verdict(
+        name, False, title, english, kind=kind, is_diagnosed=True, chinese_cause=chinese,
+        rows=tuple(rows),
+    )  # fmt: skip
 
 
 def is_check(name: str, source: str) -> bool:

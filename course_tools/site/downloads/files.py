@@ -8,7 +8,9 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, writes
 
+from course_tools.atomic import write_whole
 from course_tools.releasing.handout import library_files, pack_handout
+from course_tools.site.contents import Chapter
 from course_tools.site.downloads.addresses import Addresses
 from course_tools.site.edition import Edition
 from course_tools.submission.stamps import add_stamps
@@ -49,14 +51,18 @@ def write_library(draft: Path) -> None:
 
 
 def write_downloads(
-    notebooks: dict[str, NotebookNode], edition: Edition, addresses: Addresses, draft: Path
+    chapters: list[Chapter], edition: Edition, addresses: Addresses, draft: Path
 ) -> None:
     folder = draft / edition.folder / "notebooks"
     folder.mkdir(parents=True)
-    for chapter, notebook in notebooks.items():
-        alone = standing_alone(notebook, edition, addresses.site)
-        (folder / f"{chapter}.ipynb").write_bytes(_as_file(alone))
-    together = [(f"{chapter}.ipynb", _as_file(nb)) for chapter, nb in notebooks.items()]
+    together = []
+    for chapter in chapters:
+        alone = standing_alone(chapter.student, edition, addresses.site)
+        (folder / f"{chapter.name}.ipynb").write_bytes(_as_file(alone))
+        together.append((f"{chapter.name}.ipynb", _as_file(chapter.student)))
+        for name, path in chapter.source.files.items():
+            write_whole(folder / chapter.name / name, path.read_bytes())
+            together.append((name.as_posix(), path.read_bytes()))
     pack_handout(folder.parent / COURSE_ZIP, together, edition.lang)
 
 

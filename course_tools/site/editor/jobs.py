@@ -5,11 +5,12 @@ import json
 import course_lib
 from course_lib.cells import history
 from course_tools.site.editor.demo import Demo
+from course_tools.site.editor.own_test import OwnAttempt
 from course_tools.site.editor.session import Attempt, Tell
 from course_tools.site.labs.session import Frame
 
 Job = Attempt | Demo | Frame
-_KINDS: dict[str, type[Job]] = {"attempt": Attempt, "demo": Demo, "frame": Frame}
+_KINDS: dict[str, type[Job]] = {"attempt": Attempt, "own": OwnAttempt, "demo": Demo, "frame": Frame}
 
 
 def prepared(text: str) -> Job:

@@ -40,6 +40,9 @@ MESSAGES = {
     "passed": Text("passed"),
     "failing": Text("failing"),
     "unchecked": Text("not checked yet"),
+    "written": Text("answered"),
+    "by_hand": Text("It runs. This answer is marked after you hand it in."),
+    "write_here": Text("Write your answer here. Put formulas between dollar signs."),
     "untried": Text("not tried"),
     "offline": Text(
         "The chapter’s notebook could not be fetched. Try again when you have a connection."

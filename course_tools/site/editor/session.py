@@ -81,9 +81,12 @@ class Attempt:
         uses = {cell.id for reading in readings for cell in reading.homes.values()}
         return self._outcome(tell) | {"uses": sorted(uses - {self.cell.id})}
 
-    def _outcome(self, tell: Tell) -> dict[str, Any]:
+    def namespace(self) -> dict[str, Any]:
         with quietly():
-            namespace, _errors = self.from_others.run()
+            return self.from_others.run()[0]
+
+    def _outcome(self, tell: Tell) -> dict[str, Any]:
+        namespace = self.namespace()
         printout: Any = Printout(lambda text: tell("printed", text), MOST_PRINTED)
         try:
             with redirect_stdout(printout), redirect_stderr(printout):
@@ -92,14 +95,16 @@ class Attempt:
                     print(repr(value))
         except BaseException as error:
             return failure(error)
+        return self.checked(namespace, value, printout, tell)
+
+    def checked(
+        self, namespace: dict[str, Any], value: Any, printout: Printout, tell: Tell
+    ) -> dict[str, Any]:
         if not self.exercise:
             return {"kind": "ran", "latex": _latex(value)}
         tell("checking", "")
-        verdict = self._verdict(
-            exercises.compiled(self.exercise.name, self.exercise.test), printout
-        )
-        rows = [row._asdict() for row in verdict.rows]
-        return {"kind": verdict.kind, "title": verdict.title, "rows": rows, "latex": verdict.latex}
+        test = exercises.compiled(self.exercise.name, self.exercise.test)
+        return shown(self._verdict(test, printout))
 
     def _verdict(self, test: Test, printout: Printout) -> Verdict:
         # A check keeps what an answer prints to itself, and quotes it only for some failures.
@@ -116,6 +121,11 @@ class Attempt:
         if all(row.kind != "printed" for row in verdict.rows):
             printout.write("".join(kept))
         return verdict
+
+
+def shown(verdict: Verdict) -> dict[str, Any]:
+    rows = [row._asdict() for row in verdict.rows]
+    return {"kind": verdict.kind, "title": verdict.title, "rows": rows, "latex": verdict.latex}
 
 
 def failure(error: BaseException) -> dict[str, Any]:

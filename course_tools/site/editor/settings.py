@@ -8,23 +8,35 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from course_lib.cells.statements import parse
 from course_tools.releasing.handout import library_files
 from course_tools.site.downloads.files import write_zip
 from course_tools.site.edition import Edition
 from course_tools.site.editor.messages import MESSAGES
-from course_tools.submission.cells import exercise_name, role
+from course_tools.site.editor.questions import questions
+from course_tools.submission.cells import role
 
 _IN_THE_BROWSER = {*sys.stdlib_module_names, "course_lib", "mpmath", "numpy", "sympy"}
 _ARCHIVES = "library", "language", "session"
 _LANGUAGE_DATA = "course_lib/data/language/"  # Only chapter 15 wants it, and only at times.
-_SESSION_FILES = ("editor/demo.py", "editor/jobs.py", "editor/session.py", "labs/session.py")
+_SESSION_FILES = (
+    "editor/demo.py",
+    "editor/jobs.py",
+    "editor/own_test.py",
+    "editor/session.py",
+    "labs/session.py",
+)
 
 
 def missing_packages(notebook: NotebookNode) -> list[str]:
     """What the chapter's exercises import and the browser's Python lacks."""
-    code = (cell.source for cell in notebook.cells if role(cell) in ("given", "answer"))
+    code = (
+        cell.source for cell in notebook.cells if cell.cell_type == "code" and role(cell) != "demo"
+    )
     modules = []
-    for node in ast.walk(ast.parse("\n".join(code))):
+    for node in (
+        node for text in code for top in parse(text.split("\n"))[0] for node in ast.walk(top)
+    ):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -32,16 +44,10 @@ def missing_packages(notebook: NotebookNode) -> list[str]:
     return sorted({module.partition(".")[0] for module in modules} - _IN_THE_BROWSER)
 
 
-def editable_exercises(notebook: NotebookNode) -> list[str]:
-    """All of a student notebook's exercises if a browser can check them, and otherwise none."""
-    checks = {exercise_name(cell.id): cell for cell in notebook.cells if role(cell) == "test"}
-    are_built = all(cell.source == f'course_lib.check("{name}")' for name, cell in checks.items())
-    return list(checks) if are_built and not missing_packages(notebook) else []
-
-
 def add_runtime(runtime: Path, draft: Path) -> None:
     shutil.copytree(runtime, draft / "static" / runtime.name)
     library, site = dict(library_files()), Path(__file__).parents[1]
+    library = {path: data for path, data in library.items() if not path.endswith(".otf")}
     language = {
         path: library.pop(path) for path in list(library) if path.startswith(_LANGUAGE_DATA)
     }
@@ -63,12 +69,16 @@ def editor_settings(
         return None
     files = {path.stem: path for path in sorted(runtime.glob("*.bin"))}
     files |= {name: _archive(name, draft) for name in _ARCHIVES}
-    names = {chapter: editable_exercises(notebook) for chapter, notebook in notebooks.items()}
+    asked = {c: questions(nb) for c, nb in notebooks.items() if not missing_packages(nb)}
     return {
         "lang": edition.lang,
         "root": edition.root,
         "labels": {name: text.in_language(edition.lang) for name, text in MESSAGES.items()},
-        "exercises": {chapter: " ".join(each) for chapter, each in names.items() if each},
+        "exercises": {
+            chapter: " ".join(name for name, question in each.items() if question.is_checked)
+            for chapter, each in asked.items()
+            if each
+        },
         "runtime": f"{edition.root}static/{runtime.name}/",
         "files": {
             name: [edition.root + path.relative_to(draft).as_posix(), path.stat().st_size]

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from course_lib import i18n
 from course_lib.checks import judge
 from course_tools import layout
-from course_tools.authoring import catalogue
+from course_tools.authoring import catalogue, po
 from course_tools.authoring.chapters import source_notebook, student_notebook
 from tests import harness
 from tests.content import bank
@@ -63,15 +63,15 @@ def test_chinese_markdown_renders_cleanly(chapter):
 
 def test_catalogue_holds_the_chapters_messages_and_no_others(chapter):
     english = {*catalogue.in_chapter(chapter), *harness.solved_run(chapter).messages}
-    lesson = catalogue.read(catalogue.chapter_po(chapter, "zh"))
+    lesson = po.read(catalogue.chapter_po(chapter, "zh"))
     assert lesson.keys() == english
-    quiz = catalogue.read(catalogue.quiz_po(chapter, "zh"))
+    quiz = po.read(catalogue.quiz_po(chapter, "zh"))
     assert quiz.keys() == set(catalogue.in_quiz(chapter))
     assert all(quiz.values()) and all(lesson.values())
 
 
 def test_library_messages_keep_their_fields():
-    library = catalogue.read(catalogue.library_po("zh"))
+    library = po.read(catalogue.library_po("zh"))
     assert library.keys() == set(catalogue.in_library())
     for english, chinese in library.items():
         assert set(re.findall("{.*?}", english)) == set(re.findall("{.*?}", chinese)), english

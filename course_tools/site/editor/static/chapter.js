@@ -16,12 +16,14 @@ for (const block of document.querySelectorAll("[data-given], [data-exercise]")) 
     const source = block.querySelector("pre").textContent;
     cells.push(() => ({ name: block.dataset.given, source }));
   } else {
-    const exercise = new Exercise(block, () => cells.filter((_, i) => i !== place).map((cell) => cell()));
+    const others = () => cells.filter((_, i) => i !== place).map((cell) => cell());
+    const above = () => cells.slice(0, place).map((cell) => cell()).flatMap(({ source, tests }) => [source, ...(tests ?? [])]);
+    const exercise = new Exercise(block, others, above);
     exercises.push(exercise);
-    cells.push(() => ({ name: exercise.name, source: exercise.code }));
+    cells.push(() => ({ name: exercise.name, source: exercise.isWritten ? "" : exercise.code, tests: exercise.ownTests }));
   }
 }
-exercises[0].root.before(fromTemplate("how-to-answer"));
+exercises.find(({ isChecked }) => isChecked)?.root.before(fromTemplate("how-to-answer"));
 exercises.forEach((exercise, place) => exercise.settleOldTick(exercises.slice(0, place)));
 
 const allCells = () => cells.map((cell) => cell());
@@ -35,16 +37,17 @@ async function notebook() {
 }
 addPanel(exercises, notebook);
 
+const inCode = exercises.filter(({ isWritten }) => !isWritten);
 let isUpgraded = false;
 function upgradeEditors() {
   if (isUpgraded) return;
   isUpgraded = true;
   notebook().catch(() => {});
-  for (const { answer, scratch } of exercises) for (const pane of [answer, scratch]) pane.box.upgrade();
+  for (const { answer, scratch } of inCode) for (const pane of [answer, scratch]) pane.box.upgrade();
 }
 watch(() => exercises.some(({ state }) => state !== "untried") && upgradeEditors());
 
-for (const exercise of exercises) {
+for (const exercise of inCode) {
   let isPrepared = false;
   function touch(event) {
     if (!event.target.closest(".code-box, .run")) return;

@@ -5,17 +5,21 @@ import { fromTemplate, label, page } from "./page.js";
 import { Pane } from "./pane.js";
 import * as work from "./work.js";
 
-const NO_VERDICT = ["stopped", "unavailable", "not attempted"];
+const NO_VERDICT = ["stopped", "unavailable", "not attempted", "by_hand"];
 const UNCHECKED = { state: undefined, basis: undefined };
 
 export class Exercise {
   #listed;
 
   // `otherCells` gives the rest of the chapter's code, as it stands at the time.
-  constructor(root, otherCells) {
+  // `above` gives all that a notebook would have run by now, for an instructor's own test.
+  constructor(root, otherCells, above) {
     const name = root.dataset.exercise;
     const stub = root.querySelector(".highlight-python");
-    Object.assign(this, { root, name, otherCells, stub: stub.textContent.trim() });
+    Object.assign(this, { root, name, otherCells, above, stub: stub.textContent.trim() });
+    this.ownTests = root.dataset.tests && JSON.parse(root.dataset.tests);
+    this.isWritten = "written" in root.dataset;
+    this.isChecked = this.ownTests?.length !== 0;
     this.help = new Help(root);
     this.points = root.querySelector(".points");
 
@@ -39,6 +43,11 @@ export class Exercise {
       onEdit: (scratch) => this.save({ scratch }),
     });
     this.#connectButtons();
+    if (!this.isChecked) this.part(".answer .run").textContent = this.part(".scratch .run").textContent;
+    if (this.isWritten) {
+      Object.assign(this.part("textarea"), { placeholder: label("write_here"), spellcheck: true });
+      this.answer.run = () => {};
+    }
     work.watch(() => this.#show());
   }
 
@@ -55,7 +64,8 @@ export class Exercise {
   }
 
   get state() {
-    return work.verdictOf(page.name, this.record) ?? (this.code === this.stub ? "untried" : "unchecked");
+    const begun = this.isChecked ? "unchecked" : "written";
+    return work.verdictOf(page.name, this.record) ?? (this.code === this.stub ? "untried" : begun);
   }
 
   save(changes) {
@@ -66,7 +76,8 @@ export class Exercise {
     const cells = [...this.otherCells(), { name: this.name, source }];
     const names = page.exercises[page.name].split(" ");
     const answers = names.map((name) => [name, work.read(page.name, name).code ?? null]);
-    return { lang: page.lang, exercise: this.name, cells, answers };
+    const own = this.ownTests && { kind: "own", tests: this.ownTests, above: this.above() };
+    return { lang: page.lang, exercise: this.name, cells, answers, ...own };
   }
 
   // Whatever the student had written goes into the history.

@@ -14,8 +14,8 @@ export async function blankNotebook() {
 export function download(blank, exercises) {
   const notebook = structuredClone(blank);
   for (const cell of notebook.cells) {
-    const exercise = exercises.find(({ name }) => name === cell.id);
-    if (exercise) cell.source = exercise.code.split(/(?<=\n)/);
+    const exercise = exercises.find(({ name }) => idsOf(cell).includes(name));
+    if (exercise && (exercise.code || !exercise.isWritten)) cell.source = exercise.code.split(/(?<=\n)/);
     // A site that was built without its address knows it now.
     if (cell.id === "fetch_course_lib") {
       cell.source = sourceOf(cell).replace('site = ""', `site = "${address(page.root || ".")}"`);
@@ -32,16 +32,17 @@ export async function open(file, blank, exercises) {
   let cells, chapter;
   try {
     const notebook = JSON.parse(await file.text());
-    cells = notebook.cells.filter((cell) => cell.cell_type === "code");
+    cells = notebook.cells.filter((cell) => cell.cell_type);
     chapter = notebook.metadata?.nncourse?.chapter;
   } catch {
     return label("not_a_notebook", { file: file.name });
   }
   if (chapter && chapter !== page.name) return label("other_chapter", { file: file.name, chapter });
 
+  const code = cells.filter((cell) => cell.cell_type === "code");
   const taken = new Set();
   for (const exercise of exercises) {
-    const cell = answerCell(cells, exercise);
+    const cell = exercise.isWritten ? writtenCell(cells, blank, exercise) : answerCell(code, exercise);
     if (cell) exercise.replace(sourceOf(cell));
     if (cell) taken.add(cell);
   }
@@ -50,21 +51,30 @@ export async function open(file, blank, exercises) {
   const texts = new Set(blank.cells.map(unaddressed).concat(""));
   const isOwn = (cell) =>
     !taken.has(cell) && !idsOf(cell).some((id) => ids.has(id)) && !texts.has(unaddressed(cell));
-  const left = cells.filter(isOwn).length;
+  const left = code.filter(isOwn).length;
   const opened = label("opened", { file: file.name, count: taken.size });
   return left ? `${opened} ${label("cells_left", { count: left })}` : opened;
 }
 
-const unaddressed = (cell) => sourceOf(cell).trim().replace(/site = ".*"/, "");
+// As `cells.gist`: the editions of a stub differ in their docstrings and comments.
+const gist = (code) => code.replace(/^[ \t]*"""[^]*?"""|#.*/gm, "").replace(/\s+$/gm, "").replace(/^\n+/, "");
+
+const unaddressed = (cell) => gist(sourceOf(cell)).replace(/site = ".*"/, "");
 
 // Colab moves a cell's id into its metadata, and some editors drop both.
 const idsOf = (cell) => [cell.id, cell.metadata?.id, cell.metadata?.nbgrader?.grade_id];
 
 // The grader's rule, `matching.answer_among`, here so that a file opens before Python has loaded.
 function answerCell(cells, { name, stub }) {
-  const worked = cells.filter((cell) => ![stub, ""].includes(sourceOf(cell).trim()));
+  const worked = cells.filter((cell) => ![gist(stub), ""].includes(gist(sourceOf(cell))));
   const definition = new RegExp(`^((def|class)[ \\t]+${name}\\b|${name}[ \\t]*=(?!=))`, "m");
   const defines = (cell) => definition.test(sourceOf(cell));
   const own = worked.filter((cell) => idsOf(cell).includes(name));
   return own.findLast(defines) ?? own.at(-1) ?? worked.findLast(defines);
+}
+
+function writtenCell(cells, blank, { name }) {
+  const isIt = (cell) => idsOf(cell).includes(name);
+  const untouched = ["", sourceOf(blank.cells.find(isIt)).trim()];
+  return cells.findLast((cell) => isIt(cell) && !untouched.includes(sourceOf(cell).trim()));
 }

@@ -5,7 +5,7 @@ import { read, verdictOf, watch } from "./work.js";
 for (const link of document.querySelectorAll("#contents .toctree-l1 > a, .map a")) {
   const chapter = decodeURIComponent(link.pathname).match(/([^/]*)\.html$/)?.[1] ?? page.name;
   const names = page.exercises[chapter]?.split(" ");
-  if (!names) continue;
+  if (!names?.[0]) continue;
   const badge = link.appendChild(element("span", "progress"));
   watch(() => {
     const records = names.map((name) => read(chapter, name));

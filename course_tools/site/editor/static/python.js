@@ -10,6 +10,8 @@ const places = {
     Object.entries(page.files).map(([name, [path, size]]) => [name, { url: address(path), size }]),
   ),
 };
+// The files that an instructor has put beside the notebook.
+places.data = [...document.querySelectorAll(".download .data")].map((link) => ({ name: link.textContent, url: link.href }));
 const queue = [];
 let worker, timer;
 

@@ -27,7 +27,7 @@ function download(what, files) {
   );
 }
 
-async function start({ runtime, files }) {
+async function start({ runtime, files, data }) {
   const parts = ["engine", "stdlib", "numpy", "library", "session"].map((name) => files[name]);
   const [{ load }, [engine, stdlib, ...packages]] = await Promise.all([
     import(`${runtime}pyodide.js`),
@@ -44,6 +44,13 @@ async function start({ runtime, files }) {
   self.fetch = realFetch;
   for (const archive of packages) {
     python.unpackArchive(archive, "zip", { extractDir: python.FS.cwd() });
+  }
+  for (const { name, url } of data) {
+    const reply = await fetch(url, { cache: "no-cache" });
+    if (!reply.ok) throw new Error(`${url}: ${reply.status}`);
+    const path = `${python.FS.cwd()}/${name}`;
+    python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    python.FS.writeFile(path, new Uint8Array(await reply.arrayBuffer()));
   }
   session = python.pyimport("course_tools.site.editor.jobs");
 }

@@ -12,6 +12,7 @@ export function addPanel(exercises, notebook) {
   summary.href = "#your-work";
   document.querySelector(".download").append(summary);
 
+  const checked = exercises.filter(({ isChecked }) => isChecked);
   const topLink = document.querySelector(".download a[download]");
   const blankTitle = topLink.textContent;
   const begun = () => exercises.filter(({ state }) => state !== "untried");
@@ -29,8 +30,8 @@ export function addPanel(exercises, notebook) {
       row.lastChild.textContent = label(exercise.state);
     }
     const passed = exercises.filter(({ state }) => state === "passed").length;
-    const progress = label("progress", { passed, count: exercises.length });
-    part(".count").textContent = summary.textContent = progress;
+    const progress = label("progress", { passed, count: checked.length });
+    part(".count").textContent = summary.textContent = checked.length > 0 ? progress : "";
     topLink.textContent = begun().length > 0 ? part(".save").textContent : blankTitle;
     part(".check-all").hidden = begun().length === 0;
     const isKept = canSave();
@@ -59,7 +60,7 @@ export function addPanel(exercises, notebook) {
     isChecking = true;
     showLoadingIn(part(".foot"));
     let news = "";
-    for (const { name, answer } of begun()) {
+    for (const { name, answer } of begun().filter(({ isChecked }) => isChecked)) {
       part(".news").textContent = label("checking", { name });
       const { kind } = (await answer.run()) ?? {};
       if (kind === "unavailable") news = label(kind);
