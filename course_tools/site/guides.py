@@ -6,7 +6,7 @@ from course_tools import layout
 
 REFERENCE = ("notation", "glossary")
 STAFF_PAGE = "teaching"  # the one link to every guide that is not for learners
-_FIRST = ("instructors", "teaching-plan", "authors")
+_FIRST = ("instructors", "teaching-plan", "lectures", "authors")
 
 
 def guide_names() -> list[str]:

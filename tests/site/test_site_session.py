@@ -7,7 +7,7 @@ import pytest
 from course_tools.authoring.chapters import student_notebook
 from course_tools.site.editor import jobs
 from course_tools.site.editor.session import MOST_PRINTED
-from course_tools.site.editor.settings import editable_exercises, missing_packages
+from course_tools.site.editor.settings import missing_packages
 from tests.site.reader import FORCE, START
 
 SETUP = "import numpy as np\nimport sympy as sp\nfrom no_such_package import figures"
@@ -90,6 +90,6 @@ def test_sympy_is_asked_for_only_by_a_derivation_or_by_code_that_uses_it():
 
 def test_a_chapter_that_imports_what_a_browser_lacks_has_no_editor():
     notebook = student_notebook(START)
-    assert "spring_force" in editable_exercises(notebook)
+    assert missing_packages(notebook) == []
     next(cell for cell in notebook.cells if cell.id == "setup").source += "\nfrom torch import nn"
-    assert (missing_packages(notebook), editable_exercises(notebook)) == (["torch"], [])
+    assert missing_packages(notebook) == ["torch"]

@@ -1,5 +1,6 @@
 """The Chinese edition shares its code and formulas with the English one, and lacks no message."""
 
+import ast
 import re
 from collections import Counter
 
@@ -9,8 +10,9 @@ from markdown_it import MarkdownIt
 from course_lib import i18n
 from course_lib.checks import judge
 from course_tools import layout
-from course_tools.authoring import catalogue, po
+from course_tools.authoring import catalogue, code_text, po
 from course_tools.authoring.chapters import source_notebook, student_notebook
+from course_tools.submission.cells import gist, role, with_language
 from tests import harness
 from tests.content import bank
 
@@ -28,14 +30,37 @@ def pieces(pattern, text):
     return Counter("".join(found.split()) for found in pattern.findall(text))
 
 
-def test_editions_differ_only_in_prose_and_one_line(chapter):
-    english, chinese = (student_notebook(chapter, lang).cells for lang in ("en", "zh"))
+def test_editions_differ_only_in_words(chapter):
+    english, chinese = (source_notebook(chapter, lang).cells for lang in ("en", "zh"))
     assert [cell.id for cell in english] == [cell.id for cell in chinese]
     for en, zh in zip(english, chinese):
-        if en.id == "setup":
-            assert zh.source == en.source.replace('"en"', '"zh"') != en.source
-        elif en.cell_type == "code":
+        if role(en) == "test":
             assert zh == en
+        elif role(en) == "demo":
+            assert without_strings(zh.source) == without_strings(en.source), en.id
+        elif en.cell_type == "code":
+            assert gist(zh) == with_language(gist(en), "zh"), en.id
+
+
+def without_strings(code):
+    """What it computes. A sentence may have its fields in another order, or width."""
+
+    class Blank(ast.NodeTransformer):
+        def visit_JoinedStr(self, node):
+            fields = [each.value for each in node.values if isinstance(each, ast.FormattedValue)]
+            return ast.Constant(sorted(ast.dump(f) for f in fields if type(f) is not ast.Constant))
+
+        def visit_Constant(self, node):
+            return ast.Constant("") if isinstance(node.value, str) else node
+
+    return ast.dump(Blank().visit(ast.parse(code)))
+
+
+def test_every_docstring_and_comment_that_a_student_sees_is_chinese(chapter):
+    for cell in student_notebook(chapter, "zh").cells:
+        if cell.cell_type == "code":
+            for words in re.findall(r'(?s:""".*?""")|# (?!fmt:).*', cell.source):
+                assert CHINESE.search(words), f"{cell.id}: {words}"
 
 
 def test_formulas_match(chapter):
@@ -67,6 +92,7 @@ def test_catalogue_holds_the_chapters_messages_and_no_others(chapter):
     assert lesson.keys() == english
     quiz = po.read(catalogue.quiz_po(chapter, "zh"))
     assert quiz.keys() == set(catalogue.in_quiz(chapter))
+    assert code_text.read(chapter, "zh").keys() == set(code_text.phrases(source_notebook(chapter)))
     assert all(quiz.values()) and all(lesson.values())
 
 

@@ -1,0 +1,46 @@
+"""A class hands out the other language, and grades it."""
+
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_markdown_cell
+
+from course_tools.authoring.chapters import source_notebook, student_notebook
+from course_tools.classroom import paths
+from course_tools.releasing.release import create_class
+from course_tools.submission.cells import our_metadata, role
+from course_tools.submission.rebuild import rebuild
+from tests.command_line import nncourse
+from tests.gradable_class import add, cell
+
+LINES = "01_linear_regression"
+EACH_WAY = pytest.mark.parametrize(("ours", "other"), [("en", "zh"), ("zh", "en")])
+
+
+@EACH_WAY
+def test_only_the_instructors_cells_stay_as_written(tmp_path, ours, other):
+    create_class(tmp_path, ours, [LINES])
+    source = source_notebook(LINES, ours)
+    cell(source, "data").source = "My own words."
+    cell(source, "setup").source += "\nimport math"
+    source.cells.insert(1, new_markdown_cell("Room 204.", id="room"))
+    nbformat.write(source, paths.source(tmp_path, LINES))
+    nncourse("handout", tmp_path, "1", "--lang", other)
+    with zipfile.ZipFile(tmp_path / f"handout-01-{other}.zip") as archive:
+        got = nbformat.reads(archive.read(f"handout-01-{other}/{LINES}.ipynb").decode(), 4)
+    expected = {each.id: each.source for each in student_notebook(LINES, other).cells}
+    expected |= {"data": "My own words.", "room": "Room 204."}
+    expected["setup"] += "\nimport math"
+    assert {each.id: each.source for each in got.cells} == expected
+    assert got.metadata.nncourse.lang == other
+
+
+@EACH_WAY
+def test_the_other_editions_stubs_and_given_code_are_no_work(ours, other):
+    release, theirs = (student_notebook(LINES, lang) for lang in (ours, other))
+    tests = {each.id: each.source for each in release.cells if role(each) == "test"}
+    answer = "def predict(X, w, b):\n    return X @ w + b"
+    rebuilt = rebuild(release, tests, add(theirs, "batch", answer))
+    assert cell(rebuilt, "predict").source == answer
+    assert not [each.source for each in rebuilt.cells if our_metadata(each).get("added")]
