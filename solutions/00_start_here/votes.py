@@ -43,7 +43,7 @@ def random_labels(draw):
     solution=("From the right, 2 meets 3, and neither is 1.", "靠右对齐，2 遇上 3，两个都不是 1。"),
 )
 def table_minus_vector(draw):
-    answer = ("A shape error", "报错，形状不匹配")
+    answer = ("A shape error", "报错，两个形状对不上")
     wrong = {
         ("The shapes are lined up from the left.", "把形状靠左对齐了。"): ("Shape (3, 2)", "形状 (3, 2)"),
         ("An axis of length 2 is stretched. Only a 1 is repeated.", "拉长了长度为 2 的轴。只有 1 才能重复。"): ("Shape (3, 3)", "形状 (3, 3)"),
