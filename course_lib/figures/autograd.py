@@ -21,9 +21,9 @@ TIGHT = {"left": 0.02, "bottom": 0.02}
 
 def _caption(ax: Any, name: str, text: str, colour: str, line: int = 0) -> None:
     x, y = PLACES[name]
-    height = y + 0.5 - 0.18 * line if y else y - 0.32 - 0.18 * line
+    height = y + 0.54 - 0.21 * line if y else y - 0.34 - 0.21 * line
     aside = {"u": -0.15, "p": 0.2}.get(name, 0)  # clear of the arrows to and from s
-    ax.text(x + aside, height, text, color=colour, ha="center", va="center")
+    ax.text(x + aside, height, text, color=colour, ha="center", va="center", size=11.5)
 
 
 def example() -> None:
@@ -67,7 +67,7 @@ def in_order(order: list[Node]) -> None:
 
 def stepper(run: Callable[[float, float], tuple[dict[str, Any], dict[Node, Array]]]) -> None:
     def draw(step: int, w: float, x: float) -> Any:
-        fig, ax = drawing.blank((7.4, 4.0), (-0.5, 4.5), (-0.65, 2.45), **TIGHT)
+        fig, ax = drawing.blank((7, 3.7), (-0.5, 4.5), (-0.65, 2.45), **TIGHT)
         nodes, grads = run(w, x)
         done = "Lpsu"[:step]
         arrived: dict[str, list[float]] = {name: [] for name in nodes} | {"L": [1.0]}
@@ -117,7 +117,8 @@ def recorded(loss: Node) -> None:
         if len(set(node.inputs)) > 1:
             column += [node.inputs[1], *node.inputs[1].inputs]
         for y, part in enumerate(column):
-            drawing.unit(ax, (x, y), part.name, ORANGE if part.inputs else BLUE, size=31)
+            name = _("copy") if part.name == "copy" else part.name
+            drawing.unit(ax, (x, y), name, ORANGE if part.inputs else BLUE, size=31)
             if y:
                 drawing.edge(ax, (x, y), (x, y - 1))
         twice = len(set(node.inputs)) < len(node.inputs)

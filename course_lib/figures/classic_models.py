@@ -81,7 +81,7 @@ def unrolled() -> None:
 
 
 def spring_race(runs: list[tuple[Array, Array, Array]], errors: list[float], dt: float) -> None:
-    fig, axes = plots.figure(1, 2, size=(8.4, 5.6))
+    fig, axes = plots.figure(1, 2, size=(8.4, 5))
     for ax, (truth, recurrent, windowed) in zip(axes, runs):
         time = dt * np.arange(1, len(truth) + 1)
         ax.plot(time, truth, color=GREY, lw=4, alpha=0.45, label=_("the spring"))

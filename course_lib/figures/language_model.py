@@ -92,7 +92,7 @@ def bigram(P: Array, characters: str, alphas: list[float], losses: dict[str, Arr
         title=_("Part of the English table"),
     )
     for (name, curve), dash in zip(losses.items(), plots.DASHES):
-        right.semilogx(alphas, curve, dash, marker="o", label=name)
+        right.semilogx(alphas, curve, dash, marker="o", label=str(TITLES[name]))
     right.set(xlabel=_(r"smoothing, $\alpha$"), ylim=(0, None), title=_("Held-out loss"))
     right.legend(loc="lower right")
     plots.show(

@@ -9,7 +9,7 @@ import numpy as np
 from course_lib.arrays import Array
 from course_lib.figures import drawing, images, plane, plots
 from course_lib.figures.plots import BLUE, INK, ORANGE
-from course_lib.i18n import _, language
+from course_lib.i18n import _
 from course_lib.language import gpt
 from course_lib.models import nets, training
 from course_lib.models.transformer import softmax
@@ -19,7 +19,7 @@ PROMPT = "Elizabeth was "
 
 def course() -> None:
     fig, ((network, ring), (digits, writing)) = plots.figure(
-        2, 2, size=(8.4, 5.4), height_ratios=[1.6, 1],
+        2, 2, size=(8.4, 5), height_ratios=[1.6, 1],
         gridspec_kw={"left": 0.02, "bottom": 0.02, "wspace": 0.12, "hspace": 0.25},
     )  # fmt: skip
     rng = np.random.default_rng(0)
@@ -92,7 +92,7 @@ def _writing(ax: Any, rng: np.random.Generator) -> None:
         0.92,
         passage,
         va="top",
-        family=plots.fonts(language(), "serif"),
+        family="serif",
         size=10.5,
         linespacing=1.6,
     )

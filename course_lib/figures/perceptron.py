@@ -93,7 +93,7 @@ def update_explorer(three_points: Walk, cloud: Walk) -> None:
         "The perceptron's line before and after one update, with the sample that caused it "
         "ringed, beside the number of misclassified samples at every update.",
         data=Choice("Data", ["Three points", "A cloud"], "A cloud"),
-        update=Slider("Update", range(most), 1),
+        update=Slider("Updates made", range(most), 1),
     )
 
 

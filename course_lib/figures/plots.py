@@ -25,11 +25,6 @@ PAGE_DPI = 96
 CHINESE_FONT = i18n.LOCALES / "zh" / "figures.otf"
 
 
-def fonts(lang: str, family: str = "sans-serif") -> list[str]:
-    """A label that mixes Chinese with `$…$` is drawn only if the Chinese font comes first."""
-    return [_chinese_font(), family] if lang == "zh" else [family]
-
-
 @cache
 def _chinese_font() -> str:
     from matplotlib import font_manager
@@ -50,7 +45,8 @@ def _use_style(lang: str) -> None:
         "axes.titlesize": 10.5,
         "axes.titley": 1.0,  # a fixed place saves measuring every label on each redraw
         "figure.facecolor": "white",
-        "font.family": fonts(lang),
+        # A label that mixes Chinese with `$…$` is drawn only if the Chinese font comes first.
+        "font.family": [_chinese_font(), "sans-serif"] if lang == "zh" else ["sans-serif"],
         "font.size": 10,
         "image.cmap": "cividis",
         "legend.fontsize": 9,

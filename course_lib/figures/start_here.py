@@ -136,7 +136,7 @@ def neighbours(views: list[tuple[Array, Array]], species: Array) -> None:
     for ax, (X, nearest), (name, x_unit, y_unit) in zip(axes, views, names):
         strokes = np.stack([X, X[nearest], np.full_like(X, np.nan)], axis=1).reshape(-1, 2)
         ax.plot(*strokes.T, color=INK, linewidth=0.6)
-        for label, (kind, marker) in enumerate(zip(SPECIES, "o^s")):
+        for label, (kind, marker) in enumerate(zip(map(_, SPECIES), "o^s")):
             ax.plot(*X[species == label].T, marker, markersize=3.5, mew=0, alpha=0.8, label=kind)
         ax.set(
             xlabel=_("bill length ({x_unit})").format(x_unit=x_unit),

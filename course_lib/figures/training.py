@@ -228,14 +228,17 @@ def regularisers(scores: dict[str, list[float]]) -> None:
 
 def six_runs(runs: dict[str, LearningCurves]) -> None:
     fig, axes = plots.figure(
-        3, 2, size=(8.4, 6), sharey=True, gridspec_kw={"wspace": 0.1, "hspace": 0.4}
+        3, 2, size=(9, 5), sharex=True, sharey=True, gridspec_kw={"wspace": 0.1, "hspace": 0.36}
     )
     for ax, (name, run) in zip(axes.flat, runs.items()):
         ax.semilogy(run.training, label=_("training"))
         ax.semilogy(run.validation, "--", label=_("validation"))
         ax.set_title(
             _("{name}: first loss {:.3g}\ndead units {:.0%} → {:.0%}").format(
-                run.training[0], run.dead[0], run.dead[-1], name=name
+                run.training[0],
+                run.dead[0],
+                run.dead[-1],
+                name=_("Healthy") if name == "Healthy" else name,
             )
         )
         ax.set_ylim(8e-3, 4e2)

@@ -92,9 +92,7 @@ def _take_text(
         elif role(ours) == "demo" or role(ours) == "test":
             if kept := _helpers(cell.source, ours, words):
                 added[index].append(_added("code", kept))
-        elif cell.source.strip() == originals[index] or (
-            role(ours) == "given" and gist(cell) == gist(ours)
-        ):
+        elif gist(cell) == gist(ours):
             continue
         elif role(ours) == "prose" and cell.cell_type != "code":
             if not grade_id(ours):

@@ -528,7 +528,7 @@ def explore_depth():
 # ## How large should the weights start?
 #
 # A constant factor per layer makes a straight line on a logarithmic axis. The sigmoid's line is level
-# only for weights so large that most units are saturated. For the ReLU it is level near a standard
+# only for weights so large that half the units are saturated. For the ReLU it is level near a standard
 # deviation of 0.14, and we can work out why.
 #
 # ### A refresher: expectation and variance

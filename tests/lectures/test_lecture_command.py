@@ -171,7 +171,7 @@ def test_the_deck_works_offline_and_prints_a_page_a_slide(folder, browser):
         ("- A line\n" * 20, "overflows"),
         ("$$" + "x + " * 60 + "1$$", "overflows"),
         (r"$\nosuch$", "Undefined control sequence"),
-        ("![](figures/lines.png)\n\n" + "A line\n\n" * 7, "shows its figure at only"),
+        ("![](figures/lines.png)\n" * 3, "shows its figure at only"),
     ],
     ids=range(4),
 )
@@ -188,7 +188,7 @@ def test_the_next_deck_opens_with_the_classs_mistakes_and_no_names(tmp_path, lan
     later.parent.mkdir()
     shutil.copy(course.path("source"), later)
     negated = "def double(x):\n    return -2 * x"
-    course.submit("ada", course.work(double=negated, total="def total(x):\n    return ada_x"))
+    course.submit("ada", course.work(double=negated, total="def total(x):\n    return x.ada_sum()"))
     course.submit("bob", course.work(double=negated + "  # bob"))
     course.submit("eve")
 

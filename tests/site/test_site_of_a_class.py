@@ -18,7 +18,10 @@ from tests.gradable_class import CHAPTER, RIGHT, SECRET, GradableClass, cell, gr
 from tests.site.reader import check, exercise, served, watched_page
 
 LINES = "01_linear_regression"
-SCALE = "def scale(x):\n    ### BEGIN SOLUTION\n    return x * factor + 0 * 271828\n    ### END SOLUTION"
+SCALE = """def scale(x):
+    ### BEGIN SOLUTION
+    return x * factor + 0 * 271828
+    ### END SOLUTION"""
 ESSAY = "Squares are <b>smooth</b>.\n\n平方处处可导。"
 PRIVATE = [SECRET, "271828", "Model answer", "Scheme", "ada_lovelace", "For my eyes", "5eed5eed"]
 
@@ -48,7 +51,8 @@ students.ada_lovelace.{CHAPTER}.due = 2027-03-09T12:00:00"""
     files = {
         "policy.toml": policy,
         "quizzes/secret-seed.txt": "5eed5eed",
-        f"lectures/{CHAPTER}/lecture.md": "# My talk\n\nNotes: For my eyes\n<!-- lab sheet -->\nScheme",
+        f"lectures/{CHAPTER}/lecture.md": "# My talk\nNotes: For my eyes\n"
+        "<!-- lab sheet -->\nScheme",
     }
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
