@@ -1,15 +1,16 @@
 """The commonest mistakes of the chapter before, fit to be shown to the whole room."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from course_lib.i18n import translator
+from course_lib.i18n import LANGUAGES, translator
 from course_tools.authoring.editions import release_in
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.grading.read_outcomes import outcomes_of
+from course_tools.marks.outcomes import Outcome
 from course_tools.policy import read_policy
-from course_tools.results.mistakes import MistakeGroup
-from course_tools.results.report import summarise
 from course_tools.submission.cells import title_of
 from course_tools.submission.reading import read_notebook
 
@@ -38,25 +39,29 @@ def review_before(room: Classroom, chapter: str, lang: str) -> Review | None:
     before = [each for each in room.chapters() if each < chapter and each in handed_in][-1:]
     if not before or not (path := paths.release(room.root, before[0])).exists():
         return None
-    outcomes = list(outcomes_of(room, before[0], read_policy(room)))
-    if not any(outcome.status == "graded" for outcome in outcomes):
-        return None
-    summary = summarise(outcomes, lang)
+    graded = [o for o in outcomes_of(room, before[0], read_policy(room)) if o.status == "graded"]
+    counts = Counter(mistake for outcome in graded for mistake in set(_mistakes(outcome)))
     found = [
-        Common(exercise.name, group.description, len(group.students))
-        for exercise in summary.exercises
-        for group in exercise.mistakes
-        if _may_be_shown(group)
+        Common(exercise, cause[LANGUAGES.index(lang)], students)
+        for (exercise, cause), students in sorted(counts.items(), key=lambda e: (-e[1], e[0]))
+        # A cause can quote a student's own variable. It is not theirs alone if two share it.
+        if students > 1 or _is_fixed_wording(cause[0])
     ]
     title = title_of(release_in(lang, read_notebook(path), before[0])) or before[0]
-    commonest = sorted(found, key=lambda each: -each.students)[:SHOWN]
-    return Review(title, summary.statuses["graded"], commonest) if found else None
+    return Review(title, len(graded), found[:SHOWN]) if found else None
 
 
-def _may_be_shown(group: MistakeGroup) -> bool:
-    """A cause can quote a student's own variable. It cannot be theirs alone if two share it."""
-    cause = group.example.cause
-    if not cause or group.example.hidden or not group.example.is_diagnosed:
-        return False
-    is_the_courses_wording = translator("zh")(cause) != cause
-    return len(group.students) > 1 or is_the_courses_wording
+def _mistakes(outcome: Outcome) -> Iterator[tuple[str, tuple[str, str]]]:
+    """An answer may hold two. A remark on where to look in its code is none."""
+    for each in outcome.exercises:
+        verdict = each.verdict
+        if not verdict or verdict.kind == "not attempted" or verdict.hidden or verdict.needs:
+            continue
+        for place, cause in enumerate(verdict.causes if verdict.is_diagnosed else ()):
+            if place == 0 or _is_fixed_wording(cause[0]):
+                yield each.name, cause
+
+
+def _is_fixed_wording(english: str) -> bool:
+    """The catalogue has it as it stands, so nothing was filled in."""
+    return translator("zh")(english) != english

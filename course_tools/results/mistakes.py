@@ -50,7 +50,7 @@ def _description(verdict: Verdict, lang: str) -> str:
     if verdict.hidden:
         return _("Only a hidden case fails.")
     if verdict.is_diagnosed or not verdict.returned:
-        cause = verdict.chinese_cause if lang == "zh" else ""
+        cause = "".join(chinese for _english, chinese in verdict.causes) if lang == "zh" else ""
         return cause or verdict.cause or _("No cause was found.")
     if "\n" in verdict.returned or len(verdict.returned + verdict.expected) > 80:
         return _("No cause was found. The example shows what is returned.")

@@ -77,7 +77,7 @@ def _take_text(
     answers = _choose_answers(course, theirs, matches)
     own_code = [cell for cell, i in zip(theirs, matches) if i is None or i in answers.values()]
     words = set(re.findall(r"\w+", "\n".join(cell.source for cell in own_code)))
-    originals = [cell.source.strip() for cell in course]
+    gists = [gist(cell) for cell in course]
     added: dict[int, list[NotebookNode]] = defaultdict(list)
     place = -1
     for n, (cell, index) in enumerate(zip(theirs, matches)):
@@ -86,13 +86,13 @@ def _take_text(
             continue
         place, ours = index, course[index]
         if n in answers:
-            if cell.source.strip() != originals[index]:
+            if cell.source.strip() != ours.source.strip():
                 ours.source = cell.source
             _copy_attachments(cell, ours)
         elif role(ours) == "demo" or role(ours) == "test":
             if kept := _helpers(cell.source, ours, words):
                 added[index].append(_added("code", kept))
-        elif gist(cell) == gist(ours):
+        elif gist(cell) == gists[index]:
             continue
         elif role(ours) == "prose" and cell.cell_type != "code":
             if not grade_id(ours):

@@ -181,7 +181,7 @@ def test_the_check_of_slides_can_fail(folder, browser, body, fault):
         assert fault in " ".join(room.faults(page))
 
 
-@pytest.mark.parametrize(("lang", "cause"), [("en", "wrong sign"), ("zh", "符号")])
+@pytest.mark.parametrize(("lang", "cause"), [("en", "wrong sign"), ("zh", "正负号")])
 def test_the_next_deck_opens_with_the_classs_mistakes_and_no_names(tmp_path, lang, cause):
     course = GradableClass(tmp_path)
     later = tmp_path / "source" / NEXT / f"{NEXT}.ipynb"

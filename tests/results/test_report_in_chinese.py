@@ -19,7 +19,7 @@ def test_it_has_no_english_but_names_and_code(tmp_path):
     course.submit("s2", course.work(total="def total(x):\n    raise NotImplementedError"))
     assert course.grade()["s1"].holds[0].reason.startswith("A penalty is in force")
     page = BeautifulSoup((tmp_path / "report.html").read_bytes(), "lxml")
-    assert page.html["lang"] == "zh-Hans" and "符号" in page.text and "迟交" in page.text
+    assert page.html["lang"] == "zh-Hans" and "正负号" in page.text and "迟交" in page.text
     for code in page.select("pre, code, style"):
         code.decompose()
     assert not re.findall(r"[A-Za-z]{3,} [a-z]{2,} [a-z]{2,}", page.get_text("|"))

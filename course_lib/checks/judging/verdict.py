@@ -39,7 +39,7 @@ class Verdict:
     advice: str = ""  # for a student at the keyboard, and not for a grader's feedback
     # For a class report:
     is_diagnosed: bool = False  # `cause` names the fault, and not just a place to look at
-    chinese_cause: str = ""
+    causes: tuple[tuple[str, str], ...] = ()  # the parts of `cause`, in English and Chinese
     needs: str = ""  # an earlier answer, blank or wrong, that this one calls
     inputs: str = ""  # of the visible case that failed
     expected: str = ""
@@ -58,10 +58,11 @@ class Verdict:
     def from_json(cls, kept: Mapping[str, Any]) -> "Verdict":
         known = {each.name: kept[each.name] for each in fields(cls) if each.name in kept}
         known["rows"] = tuple(Row(*row) for row in known.get("rows", ()))
+        known["causes"] = tuple(map(tuple, known.get("causes", ())))
         return cls(**known)
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"rows": [list(row) for row in self.rows]}
+        return asdict(self) | {k: list(map(list, getattr(self, k))) for k in ("rows", "causes")}
 
 
 class CheckFailed(AssertionError):
@@ -107,14 +108,14 @@ class Failure(BaseException):
         else:
             title = _("✗ {name} does not pass yet.")
         rows = self._rows_of_hidden() if hidden else self._rows()
-        english = " ".join(cause.in_language("en") for cause in self.causes) or None
-        chinese = "".join(cause.in_language("zh") for cause in self.causes)
+        causes = tuple((each.in_language("en"), each.in_language("zh")) for each in self.causes)
+        english = " ".join(cause for cause, _chinese in causes) or None
         shown = Failure() if hidden else self
         return Verdict(
             name, False, title.format(name=name), english, hidden, latex, self.kind, self.raised,
             is_diagnosed=self.cause is not None, needs=self.needs, inputs=shown.inputs,
             expected=shown.expected, returned=shown.returned, results=shown.results,
-            rows=tuple(row for row in rows if row.text), chinese_cause=chinese,
+            rows=tuple(row for row in rows if row.text), causes=causes,
         )  # fmt: skip
 
     def _rows(self) -> list[Row]:

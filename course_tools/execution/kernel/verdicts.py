@@ -10,7 +10,7 @@ def failure(name: str, kind: Kind, cause: Text, lang: str, *details: str) -> Ver
     rows += [Row("error", Text("Error").in_language(lang), each, is_code=True) for each in details]
     english, chinese = cause.in_language("en"), cause.in_language("zh")
     return Verdict(
-        name, False, title, english, kind=kind, is_diagnosed=True, chinese_cause=chinese,
+        name, False, title, english, kind=kind, is_diagnosed=True, causes=((english, chinese),),
         rows=tuple(rows),
     )  # fmt: skip
 
