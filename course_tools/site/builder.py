@@ -39,7 +39,7 @@ def build_site(
     runs = latest_runs([chapter.source for chapter in contents.chapters], site.store, report)
     pictures = {name for run in runs.values() for name in run.pictures}
     runtime = _runtime(report)
-    for chapter in contents.in_edition("en") if runtime else ():
+    for chapter in contents.in_edition("en") if contents.is_a_class else ():
         if missing := missing_packages(chapter.student):
             report(f"{chapter.name} has no editors, since it imports {', '.join(missing)}.")
     report("Writing the pages.")
