@@ -15,10 +15,13 @@ from course_tools.quizzes import by_reference, choose
 )
 def back_through_a_leak(draw):
     a, z, above = 0.1, -4, 5
-    slips = "negative side holds", "wrong sign", "swapped"
     answer, wrong = by_reference(
-        "leaky_relu_grad", lambda f: above * f(np.array([z]), a)[0], *slips
+        "leaky_relu_grad", lambda f: above * f(np.array([z]), a)[0], "swapped"
     )
+    wrong |= {
+        ("This multiplies by the function's value, not its slope.", "乘的是函数值，不是斜率。"): above * a * z,
+        ("The function rises here too, so its slope is positive.", "函数在这一侧也是上升的，斜率为正。"): -above * a,
+    }  # fmt: skip
     return locals()
 
 

@@ -16,8 +16,11 @@ from course_tools.quizzes import by_reference, choose
 def through_a_product(draw):
     grad, a, b = 3, 2, 5
     given = np.array([[grad], [a], [b]])
-    slips = "its own value", "product alone", "product rule"
-    answer, wrong = by_reference("multiply_backward", lambda f: f(*given)[0][0], *slips)
+    answer, wrong = by_reference("multiply_backward", lambda f: f(*given)[0][0], "product alone")
+    wrong |= {
+        ("The slope in $a$ is the other input, and not $a$ itself.", "对 $a$ 的斜率是另一个输入，不是 $a$ 自己。"): grad * a,
+        ("This adds both slopes. When $a$ is nudged, $b$ stays fixed.", "把两个斜率加在了一起。$a$ 变动时，$b$ 保持不变。"): grad * (a + b),
+    }  # fmt: skip
     return locals()
 
 
