@@ -38,9 +38,11 @@ def scale_the_loss(draw):
 def a_batch_of_one(draw):
     x, mean, variance, gain, offset = 7, 3, 4, 2, 1
     given = np.array([[x]]), gain, offset, mean, variance, True, 1, 1e-12
-    slips = "Training standardises", "are not applied"
-    answer, wrong = by_reference("batch_norm", lambda f: round(f(*given)[0][0, 0], 6), *slips)
-    wrong["A lone value is not spared. Its mean is still subtracted.", "只有一个值也不例外，照样要减去均值。"] = gain * x + offset  # fmt: skip
+    answer, wrong = by_reference(
+        "batch_norm", lambda f: round(f(*given)[0][0, 0], 6), "are not applied"
+    )
+    wrong["This uses the running averages. Training takes the batch's own mean.", "这是用了滑动平均，而训练模式用的是批量自己的均值和方差。"] = round(gain * (x - mean) / variance**0.5 + offset)  # fmt: skip
+    wrong["This skips the standardising. A lone value is not spared.", "这是跳过了标准化，可只有一个值也不例外。"] = gain * x + offset  # fmt: skip
     return locals()
 
 
