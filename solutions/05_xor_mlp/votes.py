@@ -37,8 +37,8 @@ def ten_plain_layers(draw):
 
 @choose(
     ask=(
-        "A network of 64 ReLU units follows a wave closely from $x = 0$ to $x = 1$. All its knots lie in that interval. What does its output do **beyond** $x = 1$?",
-        "一个有 64 个 ReLU 单元的网络，从 $x = 0$ 到 $x = 1$ 紧贴着一条波浪，节点全在这个区间内。**过了** $x = 1$，它的输出会怎样？",
+        "A network of 64 ReLU units follows a wave closely from $x = 0$ to $x = 1$, where it is rising. All its knots lie in that interval. What does its output do **beyond** $x = 1$?",
+        "一个有 64 个 ReLU 单元的网络，从 $x = 0$ 到 $x = 1$ 紧贴着一条波浪，节点全在这个区间内，终点处波浪正在上升。**过了** $x = 1$，它的输出会怎样？",
     ),
     solution=("No knot is left, so the last slope stays.", "再没有节点，最后的斜率就一直保持。"),
 )
