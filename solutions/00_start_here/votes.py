@@ -20,8 +20,8 @@ def what_is_left(draw):
 
 @choose(
     ask=(
-        "We store 300 birds, no two alike, and label them **at random** with the three species. Then we ask the nearest neighbour rule about those same birds. How often does it give the stored label?",
-        "存下 300 只各不相同的企鹅，从三个标签中给每只**随机**抽一个。再拿这同一批企鹅去考最近邻规则。它的回答与存下的标签一致的比例是多少？",
+        "We store 300 birds, no two alike, and label them **at random** with the three species. Then we ask the nearest neighbour rule about those same birds. It searches all 300. How often does it give the stored label?",
+        "存下 300 只各不相同的企鹅，从三个标签中给每只**随机**抽一个。再拿这同一批企鹅去考最近邻规则，它在全部 300 只里找。它的回答与存下的标签一致的比例是多少？",
     ),
     solution=("Each bird finds itself, at a distance of zero.", "每只企鹅都找到它自己，距离为零。"),
 )
@@ -45,8 +45,8 @@ def random_labels(draw):
 def table_minus_vector(draw):
     answer = ("A shape error", "报错，两个形状对不上")
     wrong = {
-        ("The shapes are lined up from the left.", "把形状靠左对齐了。"): ("Shape (3, 2)", "形状 (3, 2)"),
-        ("An axis of length 2 is stretched. Only a 1 is repeated.", "拉长了长度为 2 的轴。只有 1 才能重复。"): ("Shape (3, 3)", "形状 (3, 3)"),
-        ("The shapes are joined end to end, and not lined up.", "把两个形状首尾相接了，而不是对齐。"): ("Shape (3, 2, 3)", "形状 (3, 2, 3)"),
+        ("This lines the shapes up from the left.", "把形状靠左对齐了。"): ("Shape (3, 2)", "形状 (3, 2)"),
+        ("This stretches a 2. Only a 1 is repeated.", "拉长了长度为 2 的轴。只有 1 才能重复。"): ("Shape (3, 3)", "形状 (3, 3)"),
+        ("This joins the shapes end to end.", "把两个形状首尾相接了，而不是对齐。"): ("Shape (3, 2, 3)", "形状 (3, 2, 3)"),
     }  # fmt: skip
     return locals()

@@ -20,7 +20,7 @@ def predict_a_row(draw):
 @choose(
     ask=(
         "Two birds weigh $<<y>>$ kg, and a line predicts $<<y_hat>>$. What is its squared loss $L$?",
-        "两只企鹅重 $<<y>>$ kg，某条直线的预测是 $<<y_hat>>$。它的平方损失 $L$ 是多少？",
+        "两只企鹅重 $<<y>>$ kg，直线的预测是 $<<y_hat>>$。平方损失 $L$ 是多少？",
     ),
     solution=(
         r"The residuals are $<<r>>$, so $L = \frac12 \cdot \frac12 (<<added(r**2)>>) = <<answer>>$.",
@@ -38,11 +38,11 @@ def score_a_line(draw):
 @choose(
     ask=(
         r"Five masses are typed in as $<<y>>$. A model with no features predicts one number, $\hat y = b$. Which $b$ has the least **squared** loss?",
-        r"五个体重被录入为 $<<y>>$。一个没有特征的模型只预测一个数，$\hat y = b$。哪个 $b$ 的**平方**损失最小？",
+        r"五只企鹅的体重录成了 $<<y>>$。模型没有特征，只预测一个数，$\hat y = b$。哪个 $b$ 的**平方**损失最小？",
     ),
     solution=(
-        "The mean. One wild value drags it above all four real birds.",
-        "均值。一个离谱的数就把它拉到比四只真企鹅都重。",
+        "The mean. One wild value drags it above all the other four.",
+        "均值。一个离谱的数就把它拉到比其余四只都重。",
     ),
 )
 def one_outlier(draw):
@@ -51,6 +51,6 @@ def one_outlier(draw):
     wrong = {
         ("This is the median, which the absolute loss picks.", "这是中位数，是绝对值损失的选择。"): np.median(y),
         ("The outlier is left out. The loss cannot know that it is one.", "去掉了离群点，可损失并不知道它是离群点。"): y[:-1].mean(),
-        ("This is halfway between the extremes. Every sample pulls.", "这是两个极端的中点，而每个样本都在拉它。"): (y.min() + y.max()) / 2,
+        ("This is halfway between the extremes. Every sample pulls.", "这是两个极端的中点，可中间的样本也起作用。"): (y.min() + y.max()) / 2,
     }  # fmt: skip
     return locals()

@@ -24,7 +24,7 @@ def two_pulls(draw):
 
 @choose(
     ask=(
-        "Each flipper is recorded in centimetres and again in inches, and each column gets a weight. What happens to the **minimum** of the loss?",
+        "Each flipper is recorded in centimetres and again in inches, and each column gets a weight. How many **lowest points** has the loss now?",
         "每条鳍肢都用厘米记一次，再用英寸记一次，两列各有一个权重。损失的**最小值点**会怎样？",
     ),
     solution=("One weight can make up for the other.", "一个权重的变化可以由另一个抵消。"),
@@ -34,7 +34,7 @@ def recorded_twice(draw):
     wrong = {
         ("The new column tells us nothing new.", "新的一列没有带来新信息。"): ("One, lower than before", "只有一个，比原来低"),
         ("A convex loss can have a level floor.", "凸的损失也可以有平的底。"): ("One, as low as before", "只有一个，和原来一样低"),
-        ("The formula fails, but the old line still fits.", "公式失效了，原来的直线却还在。"): ("There is none", "不存在了"),
+        ("The formula fails, but the old line still fits.", "公式失效了，原来的直线却还在。"): ("None at all", "不存在了"),
     }  # fmt: skip
     return locals()
 
