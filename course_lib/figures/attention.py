@@ -44,7 +44,7 @@ def query_explorer(
             left.plot([0, key[0]], [0, key[1]], "-o", color=colour, markevery=[1])
             left.text(*key * (1 + 0.35 / np.linalg.norm(key)), name, ha="center", va="center")
         if length:
-            left.arrow(0, 0, *min(length, 2) * pointing(angle), width=0.04, color=INK, zorder=3)
+            left.arrow(0, 0, *min(length, 1.75) * pointing(angle), width=0.04, color=INK, zorder=3)
         left.set(xlim=(-2.3, 2.3), ylim=(-2.3, 2.3), aspect="equal", xticks=[], yticks=[])
         left.set_title(_("Keys, and a query\nof length {length:g}").format(length=length), y=0.95)
         left.axis("off")

@@ -120,7 +120,7 @@ def symmetry(solutions: Array) -> None:
     shown = solutions[np.abs(ratios - [1, 2, 4]).sum(axis=1).argmin()]
     for unit, (shift, colour) in enumerate([(-0.2, BLUE), (0.2, ORANGE)]):
         bars = left.bar(np.arange(1, 7) + shift, shown[unit], 0.4, color=colour)
-        left.bar_label(bars, fmt="%.1f", fontsize=8)
+        left.bar_label(bars, fmt="%.1f", fontsize=8, padding=2)
     left.axhline(0, color=INK, lw=0.8)
     left.margins(y=0.12)
     left.set(xlabel=_("input"), ylabel=_("weight"), title=_("Weights into the two hidden units"))

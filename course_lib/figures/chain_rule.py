@@ -35,7 +35,7 @@ def chain_explorer(chain: Callable[[float, float], tuple[list[float], list[float
             drawing.arrow(left, (k + 0.24, 0), (k + 0.76, 0))
             drawing.note(left, (k + 0.5, 0.42), link, size=9)
             drawing.note(left, (k + 0.5, -0.62), _("slope {}").format(_number(slope)), RED)
-        factors = " × ".join(f"({_number(s)})" if s < 0 else _number(s) for s in slopes)
+        factors = " × ".join(f"({_number(s, 3)})" if s < 0 else _number(s, 3) for s in slopes)
         drawing.note(left, (2, -1.4), f"{factors} ≈ {_number(float(np.prod(slopes)), 3)}", RED, 12)
         measured = (chain(w + 1e-6, u)[0][-1] - values[-1]) / 1e-6
         curve = [chain(each, u)[0][-1] for each in grid]

@@ -31,7 +31,8 @@ def kernel_explorer(image: Array, maps: Callable[[Array], tuple[Array, Array]]) 
         for ax, values in zip(axes[1:], [kernels[kernel], Z, pooled]):
             images.signed(ax, values)
         for (u, v), weight in np.ndenumerate(kernels[kernel]):
-            axes[1].text(v, u, f"{weight:g}", ha="center", va="center")
+            ink = "white" if weight < -0.7 * abs(kernels[kernel]).max() else "black"
+            axes[1].text(v, u, f"{weight:g}", ha="center", va="center", color=ink)
         _outline(axes[0], row, column, 3, RED)
         _outline(axes[2], row, column, 1)
         _outline(axes[3], row // 2, column // 2, 1)

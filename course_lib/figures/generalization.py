@@ -142,7 +142,7 @@ def weights(networks: dict[str, Layers]) -> None:
         largest = units[np.sort(np.argsort(np.linalg.norm(units, axis=1))[-10:])]
         images.signed(ax, images.tiled(largest.reshape(-1, 28, 28), 10))
         ax.set_title(
-            f"{name}: " + (_("classes 0 to 9") if len(layers) == 1 else _("ten hidden units"))
+            plots.named(name, _("classes 0 to 9") if len(layers) == 1 else _("ten hidden units"))
         )
     plots.show(
         fig,

@@ -53,7 +53,7 @@ def residuals(x: Array, y: Array, lines: list[tuple[str, Array, float]]) -> None
         ax.vlines(x, y, y_hat, color=RED, linewidth=0.6, alpha=0.5)
         _scatter(ax, x, y)
         ax.plot(x[order], y_hat[order], color=ORANGE, linewidth=2.5)
-        ax.set_title(f"{name}: $L$ = {loss:.3f}")
+        ax.set_title(plots.named(name, f"$L$ = {loss:.3f}"))
     plots.show(
         fig,
         "Two lines through the penguins, with a stroke for each residual. "

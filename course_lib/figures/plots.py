@@ -82,6 +82,10 @@ def figure(
     return fig, fig.subplots(rows, columns, gridspec_kw=gridspec, **options)
 
 
+def named(name: object, value: str) -> str:
+    return _("{name}: {value}").format(name=name, value=value)
+
+
 @cache
 def _renderer(width: int, height: int) -> Any:
     """Matplotlib keeps the labels that it has typeset for as long as their renderer lives."""

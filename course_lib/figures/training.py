@@ -119,7 +119,7 @@ def schedules(runs: dict[str, tuple[list[float], Array, float]]) -> None:
     fig, (left, right) = plots.figure(2)
     for (name, (rates, losses, accuracy)), dash in zip(runs.items(), (":", "--", "-")):
         left.plot(rates, dash)
-        _smoothed(right, losses, 40, dash, label=f"{name}: {accuracy:.1%}")
+        _smoothed(right, losses, 40, dash, label=plots.named(name, f"{accuracy:.1%}"))
     left.set(xlabel=_("step"), ylabel=_("learning rate"))
     right.legend()
     plots.show(
@@ -153,7 +153,9 @@ def depth_explorer(gradient_sizes: Callable[[int, float, bool, bool], Array]) ->
         fig, ax = plots.figure(size=(6.4, 3.7))
         for (name, design), dash in zip(DESIGNS.items(), DASHES):
             sizes = sizes_of(blocks, scale, *design)[::-1]
-            ax.plot(np.log10(sizes), dash, label=f"{_DESIGN_NAMES[name]}: {sizes[-1]:.2g}")
+            ax.plot(
+                np.log10(sizes), dash, label=plots.named(_DESIGN_NAMES[name], f"{sizes[-1]:.2g}")
+            )
         ax.set(xlabel=_("blocks that the gradient has passed back through"), ylim=(-13, 13))
         ax.set(ylabel=_("size of the gradient"), xticks=range(0, blocks + 1, max(1, blocks // 4)))
         _powers_of_ten(ax, range(-12, 13, 4))
@@ -241,6 +243,7 @@ def six_runs(runs: dict[str, LearningCurves]) -> None:
                 name=_("Healthy") if name == "Healthy" else name,
             )
         )
+        ax.title.set_linespacing(1.35)
         ax.set_ylim(8e-3, 4e2)
     for ax in axes[:, 0]:
         ax.set_ylabel(_("loss"))

@@ -28,7 +28,7 @@ def _swapped(
 ) -> NotebookNode:
     from nbgrader.utils import compute_checksum
 
-    is_ours = layout.chapter_file(chapter).exists()
+    is_ours = (layout.notebook_folder() / f"{chapter}.ipynb").exists()
     texts = {
         edition: {cell.id: cell.source for cell in course(edition).cells} if is_ours else {}
         for edition in LANGUAGES

@@ -48,7 +48,7 @@ class ChapterSummary:
     exercises: list[ExerciseSummary]
 
 
-def summarise(outcomes: Sequence[Outcome], lang: str) -> ChapterSummary:
+def summarise(outcomes: Sequence[Outcome], lang: str = "en") -> ChapterSummary:
     """Of one chapter. Only `graded` submissions count: the others say nothing about learning."""
     graded = [outcome for outcome in outcomes if outcome.status == "graded"]
     max_score = max(outcome.max_score for outcome in outcomes)

@@ -15,6 +15,14 @@ def defines(source: str, name: str) -> bool:
     return re.search(pattern, source, re.MULTILINE) is not None
 
 
+def signatures(source: str) -> set[tuple[str, ...]]:
+    """Each function's name, followed by those of its arguments."""
+    statements, _errors = parse(source[:MOST_CHARACTERS].split("\n"))
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
+    return {(each.name, *(argument.arg for argument in each.args.args)) for each in functions}
+
+
 def definitions(source: str) -> list[str]:
     """The top-level statements that only give a name to something, each as it was typed."""
     lines = source[:MOST_CHARACTERS].replace("\r", "\n").split("\n")

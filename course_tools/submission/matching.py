@@ -16,8 +16,8 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
     """
     by_label = {label: i for i, cell in enumerate(course) if (label := grade_id(cell))}
     by_id = {cell.get("id"): i for i, cell in enumerate(course)}
-    texts = [gist(cell) for cell in course]
-    by_text = {text: i for i, text in enumerate(texts) if text and texts.count(text) == 1}
+    texts = [cell.source.strip() for cell in course]
+    by_text = {text: i for i, text in enumerate(texts) if texts.count(text) == 1}
 
     matches: list[int | None] = []
     for cell in submitted:
@@ -25,13 +25,22 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
         clues = [
             by_label.get(grade_id(cell) or ""),
             *(by_id.get(each) for each in ids if isinstance(each, str)),
-            by_text.get(gist(cell)),
+            by_text.get(cell.source.strip()),
         ]
         matches.append(next((index for index in clues if index is not None), None))
 
+    # The other edition's code has other words.
+    for index, ours in enumerate(course):
+        if ours.cell_type == "code" and index not in matches:
+            unmatched = (n for n, matched in enumerate(matches) if matched is None)
+            if (
+                n := next((n for n in unmatched if _is_twin(submitted[n], ours)), None)
+            ) is not None:
+                matches[n] = index
+
     for label, index in by_label.items():
         copies = {gist(cell) for cell, i in zip(submitted, matches) if i == index}
-        if role(course[index]) == "test" or copies <= {texts[index]}:
+        if role(course[index]) == "test" or copies <= {gist(course[index])}:
             for n, cell in enumerate(submitted):
                 if matches[n] is None and cell.cell_type == "code" and defines(cell.source, label):
                     matches[n] = index
@@ -46,6 +55,16 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
     return matches
 
 
+def _is_twin(cell: NotebookNode, ours: NotebookNode) -> bool:
+    if cell.cell_type != "code" or not gist(ours):
+        return False
+    if role(ours) == "demo":  # Its strings are translated too.
+        return cell.source.startswith("@course_lib.demo") and defines(
+            cell.source, ours.get("id", "")
+        )
+    return gist(cell) == gist(ours)
+
+
 def answer_among(copies: Mapping[int, NotebookNode], ours: NotebookNode) -> int:
     """Of the copies of an answer cell, by their places, the last one that was worked on.
 
@@ -54,7 +73,7 @@ def answer_among(copies: Mapping[int, NotebookNode], ours: NotebookNode) -> int:
 
     def merit(place: int) -> tuple[bool, bool, bool, int]:
         text = copies[place].source
-        is_worked_on = gist(copies[place]) not in ("", gist(ours))
+        is_worked_on = bool(text.strip()) and gist(copies[place]) != gist(ours)
         has_words = text.strip() not in ("", ours.source.strip())
         return is_worked_on, has_words, defines(text, grade_id(ours) or ""), place
 

@@ -13,7 +13,7 @@ from course_tools.execution.kernel.limits import Limits
 from course_tools.execution.kernel.verdicts import failure
 from course_tools.execution.runner import run_notebook
 from course_tools.marks.outcomes import ExerciseOutcome, verdict_of
-from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
+from course_tools.submission.cells import exercise_name, gist, grade_id, our_metadata, role
 from course_tools.submission.definitions import defines
 from course_tools.submission.needs import NO_PYTORCH, lacks_pytorch
 from course_tools.submission.reading import read_notebook
@@ -100,11 +100,11 @@ def check_notebook(path: Path) -> Checked:
         run_notebook(notebook, Limits(), {Path(p.name): p for p in path.parent.glob("*.py")})
     except (CourseError, OSError) as error:
         return Checked(problem=str(error))
-    stubs = {cell.source for cell in release.cells if role(cell) == "answer"}
+    stubs = {gist(cell) for cell in release.cells if role(cell) == "answer"}
     lang, exercises, is_blank = our_metadata(notebook)["lang"], [], False
     for cell in notebook.cells:
         if role(cell) == "answer":
-            is_blank = cell.source in stubs
+            is_blank = gist(cell) in stubs
         elif role(cell) == "test":
             verdict, marks = verdict_of(cell), cell.metadata.nbgrader
             if is_blank and not verdict.passed:

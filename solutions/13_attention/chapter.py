@@ -992,9 +992,11 @@ def your_transformer() -> transformer.Transformer:
 
 
 def racer(name: str) -> transformer.Transformer | transformer.Elman:
-    if name == "no positions":
-        return replace(your_transformer(), codes=np.zeros((20, 32)))
-    return transformer.Elman() if name == "Elman" else your_transformer()
+    if name == "Elman":
+        return transformer.Elman()
+    if name == "transformer":
+        return your_transformer()
+    return replace(your_transformer(), codes=np.zeros((20, 32)))
 
 
 @cache

@@ -44,3 +44,14 @@ def test_the_other_editions_stubs_and_given_code_are_no_work(ours, other):
     rebuilt = rebuild(release, tests, add(theirs, "batch", answer))
     assert cell(rebuilt, "predict").source == answer
     assert not [each.source for each in rebuilt.cells if our_metadata(each).get("added")]
+
+
+@EACH_WAY
+def test_nor_are_its_demos_once_an_editor_has_dropped_every_id(ours, other):
+    release, theirs = (student_notebook(LINES, lang) for lang in (ours, other))
+    tests = {each.id: each.source for each in release.cells if role(each) == "test"}
+    for each in theirs.cells:
+        each.metadata = {}
+        del each["id"]
+    added = [each for each in rebuild(release, tests, theirs).cells if role(each) == "added"]
+    assert [each.source for each in added if "use_language" not in each.source] == []

@@ -61,7 +61,7 @@ def test_alt_text_and_controls_are_translated_when_a_page_is_written():
 def test_solutions_adds_folded_answers_and_no_hidden_test_and_reruns_nothing(site):
     result = nncourse("site", site, "--solutions")
     assert result.exit_code == 0
-    assert "Chapters to run: 0 of 2" in result.output
+    assert "Notebooks to run: 0 of 4" in result.output
     assert "with no editor: Node.js and npm are not installed.\n" in result.output
     assert '<details class="code solution">' in read(site / "01_lines.html")
     assert "271828" in words(site / "01_lines.html")

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_lib.i18n import Text
 from course_tools.submission.cells import grade_id, role
-from course_tools.submission.definitions import defines
+from course_tools.submission.definitions import defines, signatures
 from course_tools.submission.matching import answer_among, match
 from course_tools.submission.migrate import current_code
 from course_tools.submission.stamps import add_stamps, edition, handed_out, stamp
@@ -118,7 +118,8 @@ class _Merger:
             self.changes.revised += 1
         elif role(ours) == "answer":
             self.changes.answers += 1
-            notes = [self._new_start(name, ours)] if is_revised else []
+            is_news = is_revised and not self._is_only_translated(cell, ours)
+            notes = [self._new_start(name, ours)] if is_news else []
             _copy_work(cell, ours)
             return notes
         elif is_revised or grade_id(ours) or cell.cell_type != ours.cell_type:
@@ -128,6 +129,11 @@ class _Merger:
             self.changes.own_cells += 1
             _copy_work(cell, ours)
         return []
+
+    def _is_only_translated(self, answer: NotebookNode, stub: NotebookNode) -> bool:
+        """The stub's words may be in another language now, so only its functions are compared."""
+        is_english = self.lang == self.old_lang == "en"
+        return not is_english and signatures(stub.source) <= signatures(answer.source)
 
     def _new_start(self, name: str, ours: NotebookNode) -> NotebookNode:
         note = self._note(

@@ -56,6 +56,13 @@ def without_strings(code):
     return ast.dump(Blank().visit(ast.parse(code)))
 
 
+def test_no_translated_string_is_a_key_in_code_that_keeps_its_english(chapter):
+    translated = {en for en, zh in code_text.read(chapter, "zh").items() if en != zh}
+    for cell in source_notebook(chapter, "zh").cells:
+        if role(cell) in ("given", "answer"):
+            assert translated.isdisjoint(re.findall(r'"([^"\n]*)"', cell.source)), cell.id
+
+
 def test_every_docstring_and_comment_that_a_student_sees_is_chinese(chapter):
     for cell in student_notebook(chapter, "zh").cells:
         if cell.cell_type == "code":
