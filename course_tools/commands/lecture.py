@@ -23,4 +23,4 @@ def lecture(
                 room.root
             )
             typer.echo(f"Wrote slides.html, lab.html and figures/ in {place}")
-    typer.echo("To change the slides or the lab sheet, edit lecture.md there and run this again.")
+    typer.echo("To change them, edit lecture.md or lab.md there, and run this again.")

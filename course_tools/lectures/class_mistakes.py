@@ -34,10 +34,11 @@ class Review:
 
 
 def review_before(room: Classroom, chapter: str, lang: str) -> Review | None:
-    """Of the nearest earlier chapter that was handed in, since a class may skip some."""
-    handed_in = {each for _student, each in paths.slots(room.root, paths.SUBMITTED)}
-    before = [each for each in room.chapters() if each < chapter and each in handed_in][-1:]
-    if not before or not (path := paths.release(room.root, before[0])).exists():
+    """None until the chapter before this one has been graded."""
+    before = [each for each in room.chapters() if each < chapter][-1:]
+    if not (before and room.students_who_submitted(before[0])):
+        return None
+    if not (path := paths.release(room.root, before[0])).exists():
         return None
     graded = [o for o in outcomes_of(room, before[0], read_policy(room)) if o.status == "graded"]
     counts = Counter(mistake for outcome in graded for mistake in set(_mistakes(outcome)))
@@ -52,13 +53,13 @@ def review_before(room: Classroom, chapter: str, lang: str) -> Review | None:
 
 
 def _mistakes(outcome: Outcome) -> Iterator[tuple[str, tuple[str, str]]]:
-    """An answer may hold two. A remark on where to look in its code is none."""
+    """An answer may hold two. A place to look at, or a line of a test, is none."""
     for each in outcome.exercises:
         verdict = each.verdict
         if not verdict or verdict.kind == "not attempted" or verdict.hidden or verdict.needs:
             continue
         for place, cause in enumerate(verdict.causes if verdict.is_diagnosed else ()):
-            if place == 0 or _is_fixed_wording(cause[0]):
+            if (place == 0 and verdict.inputs) or _is_fixed_wording(cause[0]):
                 yield each.name, cause
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from course_tools import layout
 from course_tools.atomic import write_whole
 from course_tools.authoring.editions import source_in
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
-from course_tools.lectures import figures, text
+from course_tools.lectures import figures, text, votes
 from course_tools.lectures.class_mistakes import review_before
 from course_tools.lectures.deck import Deck
 from course_tools.releasing.handout import files_beside
@@ -42,6 +43,7 @@ def write_lecture(room: Classroom, chapter: str, lang: str, report: Callable[[st
     store = Store(kept, kept / "pictures")
     drawn = figures.Figures(latest_runs([source], store, report)[source], store.pictures)
     if not lecture:
+        _copy_companions(source, path.parent)
         write_whole(path, f"{text.language_line(lang)}\n{_first_draft(source, drawn)}")
         lecture = text.read_lecture(path)
     drawn.borrow_for(lecture, source, store, report)
@@ -55,10 +57,18 @@ def write_lecture(room: Classroom, chapter: str, lang: str, report: Callable[[st
     return path.parent
 
 
+def _copy_companions(source: Source, folder: Path) -> None:
+    """The class keeps the votes that its slides name, whatever an upgrade does to the course's."""
+    lab_sheet = text.course_lecture(source.chapter, source.lang).with_name(text.LAB_FILE)
+    for path in filter(Path.exists, [lab_sheet, layout.chapter_file(source.chapter, votes.FILE)]):
+        if not (folder / path.name).exists():
+            write_whole(folder / path.name, path.read_bytes())
+
+
 def _first_draft(source: Source, drawn: figures.Figures) -> str:
     """The course's lecture or, for an instructor's own assignment, a slide for each figure."""
     if (written := text.course_lecture(source.chapter, source.lang)).exists():
         return written.read_text(encoding="utf-8")
     slides = [f"## {name}\n\n![]({figures.FOLDER}/{name}.png)" for name in drawn.by_name]
     title = title_of(source.notebook) or source.chapter
-    return "\n\n".join([f"# {title}", *slides, text.LAB_SHEET_LINE]) + "\n"
+    return "\n\n".join([f"# {title}", *slides]) + "\n"

@@ -1,4 +1,4 @@
-"""Read `lecture.md`: its slides, what each holds, and the lab sheet that follows them."""
+"""Read `lecture.md`: its slides and what each holds, and the lab sheet beside it."""
 
 import re
 from collections.abc import Iterator
@@ -11,16 +11,19 @@ from course_lib.i18n import LANGUAGES
 from course_tools import layout
 from course_tools.errors import CourseError
 
-FILE = "lecture.md"
-LAB_SHEET_LINE = "<!-- lab sheet -->"
+FILE, LAB_FILE = "lecture.md", "lab.md"
 _LANGUAGE = re.compile(rf"<!-- lang: ({'|'.join(LANGUAGES)}) -->")
-_LAB_SHEET = re.compile(r"^<!-- *lab sheet *-->\s*$", re.MULTILINE | re.IGNORECASE)
 _COMMENT = re.compile(r"^<!--.*?-->", re.MULTILINE | re.DOTALL)
-_HEADING = re.compile(r"(##?)(?:\s+(.*))?")
-_NOTES = re.compile(r"(?:Notes?|讲稿)\s*(?:[(（]\s*(\d+(?:\.\d+)?)[^)）]*[)）])?\s*[:：]\s*(.*)")
+_HEADING = re.compile(r"(##?)(?:\s+|(?=[\u4e00-\u9fff])|$)(.*)")
+# Read generously, since a note that is missed would be projected.
+_NOTES = re.compile(
+    r"[\s>*_]*(?:(?:speaker'?s? )?notes|讲稿|备注|note(?=[\s*_]*\())[\s*_]*"
+    r"(?:[(（]\s*(\d+(?:\.\d+)?)?[^)）]*[)）])?[\s*_]*[:：][\s*_]*(.*)",
+    re.IGNORECASE,
+)
 _VOTE = re.compile(r"(?:Vote|投票)\s*[:：]\s*(\w+)", re.ASCII)
-_PICTURE = re.compile(r"!\[(.*)\]\(<?(.+?)>?\)")
-_PAUSE = ". . ."
+_PICTURE = re.compile(r"(?<!`)!\[([^\]]*)\]\(<?((?:[^()]|\([^()]*\))+?)>?\)")
+_PAUSES = (". . .", "...", "…")
 
 
 @dataclass
@@ -56,9 +59,8 @@ def language_of(path: Path) -> str | None:
 
 
 def read_lecture(path: Path) -> Lecture:
-    talk, *sheet = _LAB_SHEET.split(_text(path), maxsplit=1)
     slides: list[Slide] = []
-    for number, line, is_code in _lines(talk):
+    for number, line, is_code in _lines(_text(path)):
         bare = "" if is_code else line.rstrip()
         if heading := _HEADING.fullmatch(bare):
             slides.append(Slide(f"{path}, line {number}", heading[2] or "", heading[1] == "#"))
@@ -68,7 +70,8 @@ def read_lecture(path: Path) -> Lecture:
             raise CourseError(f"{path}, line {number}: begin each slide with a `## Heading`.")
     if not slides:
         raise CourseError(f"{path} holds no slide. Delete it to get the course's lecture again.")
-    return Lecture(path, slides, _COMMENT.sub("", "".join(sheet)).strip())
+    sheet = path.with_name(LAB_FILE)
+    return Lecture(path, slides, _COMMENT.sub("", _text(sheet)) if sheet.exists() else "")
 
 
 def _text(path: Path) -> str:
@@ -93,9 +96,10 @@ def _add(slide: Slide, line: str, bare: str) -> None:
         slide.minutes, slide.notes = float(notes[1] or 0), notes[2]
     elif vote := _VOTE.fullmatch(bare):
         slide.vote = vote[1]
-    elif picture := _PICTURE.fullmatch(bare):
-        slide.pictures.append((picture[1], picture[2]))
-    elif bare == _PAUSE:
+    elif pictures := _PICTURE.findall(bare):
+        slide.pictures += pictures
+        slide.parts[-1] += f"{_PICTURE.sub('', line)}\n"
+    elif bare in _PAUSES:
         slide.parts.append("")
     else:
         slide.parts[-1] += f"{line}\n"

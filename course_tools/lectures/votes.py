@@ -11,13 +11,11 @@ FILE = "votes.py"
 
 
 class Votes:
-    """The course's, and those beside an instructor's `lecture.md`."""
+    """Those beside a `lecture.md`, or else the course's."""
 
     def __init__(self, chapter: str, folder: Path) -> None:
-        paths = filter(
-            Path.exists, dict.fromkeys([layout.chapter_file(chapter, FILE), folder / FILE])
-        )
-        questions = (question for path in paths for question in read(path, chapter))
+        path = folder / FILE if (folder / FILE).exists() else layout.chapter_file(chapter, FILE)
+        questions = read(path, chapter) if path.exists() else []
         self._by_name = {each.name: each for each in questions if each.kind == "choose"}
 
     def drawn(self, name: str, lang: str) -> Variant:

@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 from PIL import Image
 
 from course_tools.lectures.text import read_lecture
+from course_tools.releasing.release import create_class
 from tests import gradable_class
 from tests.command_line import nncourse
 from tests.gradable_class import CHAPTER, SECRET, GradableClass
@@ -62,10 +63,6 @@ Notes (2 min): Welcome <b>all</b>.
 ## A vote
 
 Vote: power
-
-<!-- lab sheet -->
-
-Ask about $x^2$.
 """
 NEXT = "91_next"
 
@@ -101,6 +98,7 @@ def test_a_first_run_names_the_figures_and_drafts_a_slide_for_each(folder):
 
 
 def test_an_edit_reaches_the_deck_with_no_new_run_and_is_never_replaced(folder):
+    (folder / "lab.md").write_text("Ask about $x^2$.", encoding="utf-8")
     assert "to run: 0 of 1" in remake(folder, LECTURE)
     assert "Step by step" in (folder / "slides.html").read_text(encoding="utf-8")
     assert "Ask about" not in (folder / "slides.html").read_text(encoding="utf-8")
@@ -108,6 +106,16 @@ def test_an_edit_reaches_the_deck_with_no_new_run_and_is_never_replaced(folder):
     nncourse("lecture", folder.parents[1], "90", "--lang", "zh")
     assert (folder / "lecture.md").read_text(encoding="utf-8") == LECTURE
     assert 'lang="zh-Hans"' in (folder / "zh/slides.html").read_text(encoding="utf-8")[:99]
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["讲稿（半分钟）：", "**讲稿**（1 分钟）：", "备注: ", "**Notes (2 min):** ", "> notes: "],
+)
+def test_a_note_is_not_projected_however_it_is_begun(tmp_path, start):
+    (path := tmp_path / "lecture.md").write_text(f"## One\nNote: seen\n{start}Hush", "utf-8")
+    (slide,) = read_lecture(path).slides
+    assert (slide.parts, slide.notes) == (["Note: seen\n"], "Hush")
 
 
 def test_a_file_from_notepad_gives_the_same_deck(folder):
@@ -142,8 +150,8 @@ def test_a_slip_is_named_and_the_last_deck_stays(folder, text, message):
 def test_the_deck_works_offline_and_prints_a_page_a_slide(folder, browser):
     picture = io.BytesIO()
     Image.new("RGB", (40, 30)).save(picture, "jpeg")
-    (folder / "my photo.JPG").write_bytes(picture.getvalue())
-    remake(folder, LECTURE.replace("<!-- lab", "## Mine\n\n![](my photo.JPG)\n\n<!-- lab"))
+    (folder / "my photo (1).JPG").write_bytes(picture.getvalue())
+    remake(folder, LECTURE + "##照片\n\n**注意：**见图 ![](my photo (1).JPG)")
     with room.opened(browser, folder / "slides.html") as page:
         page.keyboard.press("ArrowRight")
         shown, slider = page.locator(".present img"), page.locator(".present input")
@@ -207,3 +215,15 @@ def test_the_next_deck_opens_with_the_classs_mistakes_and_no_names(tmp_path, lan
     nncourse("init", tmp_path.with_name(f"next-{lang}"), "--like", tmp_path)
     copied = tmp_path.with_name(f"next-{lang}") / "lectures" / NEXT
     assert (copied / "lecture.md").exists() and not (copied / "slides.html").exists()
+
+
+@pytest.mark.proof
+def test_a_class_gets_the_courses_lecture_with_its_votes_and_lab_sheet(tmp_path):
+    create_class(tmp_path, "zh", ["01_linear_regression"])
+    nncourse("lecture", tmp_path, "1")
+    folder = tmp_path / "lectures/01_linear_regression"
+    made = {"lecture.md", "lab.md", "votes.py", "slides.html", "lab.html", "figures"}
+    assert {path.name for path in folder.iterdir()} == made
+    assert "课堂投票" in (folder / "slides.html").read_text(encoding="utf-8")
+    assert "检查点" in (folder / "lab.html").read_text(encoding="utf-8")
+    assert (folder / "figures/show_penguins.png").exists()

@@ -67,7 +67,8 @@ def test_no_line_of_an_answer_is_in_it(name):
     lines = {line.strip().removeprefix("return ") for part in parts for line in part.splitlines()}
     public = "".join(cell.source for cell in cells if role(cell) not in ("answer", "test"))
     for lang in LANGUAGES:
-        text = course_lecture(name, lang).read_text(encoding="utf-8")
+        path = course_lecture(name, lang)
+        text = path.read_text(encoding="utf-8") + read_lecture(path).lab_sheet
         assert not [
             line for line in lines if len(line) > 20 and line in text and line not in public
         ]

@@ -51,8 +51,8 @@ students.ada_lovelace.{CHAPTER}.due = 2027-03-09T12:00:00"""
     files = {
         "policy.toml": policy,
         "quizzes/secret-seed.txt": "5eed5eed",
-        f"lectures/{CHAPTER}/lecture.md": "# My talk\nNotes: For my eyes\n"
-        "<!-- lab sheet -->\nScheme",
+        f"lectures/{CHAPTER}/lecture.md": "# My talk\nNotes: For my eyes",
+        f"lectures/{CHAPTER}/lab.md": "Scheme",
     }
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)

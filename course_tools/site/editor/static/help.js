@@ -18,7 +18,7 @@ export class Help {
       this.list.append(element("p", "", element("b", "", title), " ", ...pieces));
     }
     // One who has passed is not stuck, but may like to compare.
-    this.last.hidden = hasPassed ? this.last.matches(".stuck") : count < this.hints.length;
+    this.last.hidden = hasPassed || this.hints.length === 0 ? this.last.matches(".stuck") : count < this.hints.length;
   }
 
   // On a phone, a long verdict stands between the button and the hints.
