@@ -179,7 +179,7 @@ def test_the_deck_works_offline_and_prints_a_page_a_slide(folder, browser):
         ("- A line\n" * 20, "overflows"),
         ("$$" + "x + " * 60 + "1$$", "overflows"),
         (r"$\nosuch$", "Undefined control sequence"),
-        ("![](figures/lines.png)\n" * 3, "shows its figure at only"),
+        ("![](figures/lines.png)\n" * 4, "shows its figure at only"),
     ],
     ids=range(4),
 )
