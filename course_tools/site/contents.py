@@ -13,7 +13,7 @@ from course_tools.authoring.editions import release_in
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.lectures.folder import class_source, lecture_file
-from course_tools.lectures.text import Lecture, course_lecture, read_lecture
+from course_tools.lectures.text import FILE, Lecture, course_lecture, read_lecture
 from course_tools.policy import read_policy
 from course_tools.policy.rules import shown
 from course_tools.releasing.handout import public_files
@@ -73,7 +73,11 @@ def of_a_class(room: Classroom, wanted: Sequence[str] = ()) -> Contents:
             Chapter(
                 release_in(lang, release, name),
                 class_source(room, name, lang),
-                _lecture(lecture_file(room, name, lang), course_lecture(name, lang)),
+                _lecture(
+                    lecture_file(room, name, lang),
+                    course_lecture(name, lang),
+                    paths.lecture_folder(room.root, name) / FILE,
+                ),
                 shown(due, policy.timezone) + zone if due else "",
             )
             for lang in LANGUAGES

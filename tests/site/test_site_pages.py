@@ -74,7 +74,7 @@ def test_a_sphinx_warning_names_the_chapter_and_leaves_the_last_site(site, cours
     edit(course / "solutions/01_lines/chapter.py", "02_depth.ipynb", "03_missing.ipynb")
     result = nncourse("site", site)
     assert result.exit_code == 1
-    assert re.search(r"^01_lines.md.*WARNING.*03_missing", result.output, re.MULTILINE)
+    assert re.search(r"Error: 01_lines.md.*WARNING.*03_missing", result.output)
     assert read(site / "01_lines.html") == before
 
 

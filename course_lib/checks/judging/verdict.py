@@ -115,7 +115,7 @@ class Failure(BaseException):
             name, False, title.format(name=name), english, hidden, latex, self.kind, self.raised,
             is_diagnosed=self.cause is not None, needs=self.needs, inputs=shown.inputs,
             expected=shown.expected, returned=shown.returned, results=shown.results,
-            rows=tuple(row for row in rows if row.text), causes=causes,
+            rows=tuple(row for row in rows if row.text), causes=() if hidden else causes,
         )  # fmt: skip
 
     def _rows(self) -> list[Row]:

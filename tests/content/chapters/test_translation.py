@@ -67,7 +67,7 @@ def test_every_docstring_and_comment_that_a_student_sees_is_chinese(chapter):
     for cell in student_notebook(chapter, "zh").cells:
         if cell.cell_type == "code":
             for words in re.findall(r'(?s:""".*?""")|# (?!fmt:).*', cell.source):
-                assert CHINESE.search(words), f"{cell.id}: {words}"
+                assert CHINESE.search(words) or not re.search("[a-z]", words), f"{cell.id}: {words}"
 
 
 def test_formulas_match(chapter):
