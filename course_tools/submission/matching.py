@@ -1,11 +1,14 @@
 """Tell which of the course's cells each cell of a submission is."""
 
+import re
 from collections.abc import Mapping
 
 from nbformat import NotebookNode
 
 from course_tools.submission.cells import gist, grade_id, role
 from course_tools.submission.definitions import defines
+
+_DEMO_HEAD = re.compile(r"@course_lib\.demo.*\ndef \w+")
 
 
 def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int | None]:
@@ -29,14 +32,7 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
         ]
         matches.append(next((index for index in clues if index is not None), None))
 
-    # The other edition's code has other words.
-    for index, ours in enumerate(course):
-        if ours.cell_type == "code" and index not in matches:
-            unmatched = (n for n, matched in enumerate(matches) if matched is None)
-            if (
-                n := next((n for n in unmatched if _is_twin(submitted[n], ours)), None)
-            ) is not None:
-                matches[n] = index
+    _match_translations(course, submitted, matches)
 
     for label, index in by_label.items():
         copies = {gist(cell) for cell, i in zip(submitted, matches) if i == index}
@@ -55,14 +51,22 @@ def match(course: list[NotebookNode], submitted: list[NotebookNode]) -> list[int
     return matches
 
 
-def _is_twin(cell: NotebookNode, ours: NotebookNode) -> bool:
-    if cell.cell_type != "code" or not gist(ours):
-        return False
-    if role(ours) == "demo":  # Its strings are translated too.
-        return cell.source.startswith("@course_lib.demo") and defines(
-            cell.source, ours.get("id", "")
-        )
-    return gist(cell) == gist(ours)
+def _match_translations(
+    course: list[NotebookNode], submitted: list[NotebookNode], matches: list[int | None]
+) -> None:
+    """The other edition's code has other words: comments, docstrings, and a demo's strings."""
+    keys = [_untranslated(cell) for cell in course]
+    unique = {key: i for i, key in enumerate(keys) if key and keys.count(key) == 1}
+    for n, cell in enumerate(submitted):
+        if matches[n] is None and (index := unique.get(_untranslated(cell))) not in matches:
+            matches[n] = index
+
+
+def _untranslated(cell: NotebookNode) -> str:
+    if cell.cell_type != "code":
+        return ""
+    head = _DEMO_HEAD.match(cell.source)
+    return head[0] if head else gist(cell)
 
 
 def answer_among(copies: Mapping[int, NotebookNode], ours: NotebookNode) -> int:

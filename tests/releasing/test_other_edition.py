@@ -4,15 +4,16 @@ import zipfile
 
 import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_tools.authoring.chapters import source_notebook, student_notebook
 from course_tools.classroom import paths
 from course_tools.releasing.release import create_class
 from course_tools.submission.cells import our_metadata, role
+from course_tools.submission.matching import match
 from course_tools.submission.rebuild import rebuild
 from tests.command_line import nncourse
-from tests.gradable_class import add, cell
+from tests.gradable_class import add, cell, graded_cell
 
 LINES = "01_linear_regression"
 EACH_WAY = pytest.mark.parametrize(("ours", "other"), [("en", "zh"), ("zh", "en")])
@@ -55,3 +56,12 @@ def test_nor_are_its_demos_once_an_editor_has_dropped_every_id(ours, other):
         del each["id"]
     added = [each for each in rebuild(release, tests, theirs).cells if role(each) == "added"]
     assert [each.source for each in added if "use_language" not in each.source] == []
+
+
+def test_a_stub_that_several_questions_share_is_known_only_by_its_place():
+    stub = "# YOUR CODE HERE\nraise NotImplementedError()"
+    course = [new_markdown_cell("First"), graded_cell("a", stub, solution=True)]
+    course += [new_markdown_cell("Second"), graded_cell("b", stub, solution=True)]
+    theirs = [new_markdown_cell("First"), new_code_cell("answer = 1")]
+    theirs += [new_markdown_cell("Second"), new_code_cell(stub)]
+    assert match(course, theirs) == [0, 1, 2, 3]

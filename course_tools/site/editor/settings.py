@@ -3,6 +3,7 @@
 import ast
 import shutil
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +31,10 @@ _SESSION_FILES = (
 
 def missing_packages(notebook: NotebookNode) -> list[str]:
     """What the chapter's exercises import and the browser's Python lacks."""
-    code = (
-        cell.source for cell in notebook.cells if cell.cell_type == "code" and role(cell) != "demo"
-    )
+    cells = (cell for cell in notebook.cells if role(cell) not in ("prose", "demo"))
+    code = (parse(cell.source.split("\n"))[0] for cell in cells if cell.cell_type == "code")
     modules = []
-    for node in (
-        node for text in code for top in parse(text.split("\n"))[0] for node in ast.walk(top)
-    ):
+    for node in ast.walk(ast.Module([*chain.from_iterable(code)], [])):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
