@@ -1,6 +1,7 @@
 """A class's notebook in the other language. What its instructor wrote or changed stays."""
 
 import copy
+import re
 from collections.abc import Callable
 
 from nbformat import NotebookNode
@@ -8,7 +9,7 @@ from nbformat import NotebookNode
 from course_lib.i18n import LANGUAGES
 from course_tools import layout
 from course_tools.authoring.chapters import source_notebook
-from course_tools.submission.cells import our_metadata, with_language
+from course_tools.submission.cells import our_metadata, role, with_language
 from course_tools.submission.reading import read_notebook
 
 
@@ -35,11 +36,27 @@ def _swapped(
     }
     notebook = copy.deepcopy(notebook)
     our_metadata(notebook)["lang"] = lang
+    unchanged = {
+        cell.id
+        for cell in notebook.cells
+        if any(cell.source == each.get(cell.get("id")) for each in texts.values())
+    }
+    own_code = (
+        c.source for c in notebook.cells if c.cell_type == "code" and c.get("id") not in unchanged
+    )
+    keys = _strings("\n".join(own_code))  # Code that stays may look up a name that a demo passes.
     for cell in notebook.cells:
-        if any(cell.source == each.get(cell.get("id")) for each in texts.values()):
-            cell.source = texts[lang][cell.id]
+        other = texts[lang][cell.id] if cell.get("id") in unchanged else None
+        if other and keys.isdisjoint(
+            _strings(cell.source) - _strings(other) if role(cell) == "demo" else ()
+        ):
+            cell.source = other
         elif cell.cell_type == "code":
             cell.source = with_language(cell.source, lang)
         if "checksum" in cell.metadata.get("nbgrader", {}):
             cell.metadata.nbgrader.checksum = compute_checksum(cell)
     return notebook
+
+
+def _strings(code: str) -> set[str]:
+    return set(re.findall(r'"([^"\n]+)"', code))

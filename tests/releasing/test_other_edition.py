@@ -7,6 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_tools.authoring.chapters import source_notebook, student_notebook
+from course_tools.authoring.editions import source_in
 from course_tools.classroom import paths
 from course_tools.releasing.release import create_class
 from course_tools.submission.cells import our_metadata, role
@@ -65,3 +66,11 @@ def test_a_stub_that_several_questions_share_is_known_only_by_its_place():
     theirs = [new_markdown_cell("First"), new_code_cell("answer = 1")]
     theirs += [new_markdown_cell("Second"), new_code_cell(stub)]
     assert match(course, theirs) == [0, 1, 2, 3]
+
+
+def test_a_demo_keeps_a_name_that_the_instructors_code_looks_up():
+    source = source_notebook(LINES)
+    source.cells.append(new_code_cell('is_flat = lambda name: name == "Ignore the flipper"'))
+    chinese = source_in("zh", source, LINES)
+    assert cell(chinese, "show_residuals").source == cell(source, "show_residuals").source
+    assert cell(chinese, "compare_speed").source != cell(source, "compare_speed").source
