@@ -14,7 +14,7 @@ from course_tools import markup
 
 _REASON = re.compile(r"(?<!\\)%")  # TeX's own sign for a comment
 # Markdown does not close `**注意：**这` unless the colon moves out.
-_CHINESE_BOLD = re.compile(r"\*\*(\w[^*\n]*?)([：，。；！？])\*\*(?=\w)")
+_BOLD = re.compile(r"\*\*([^*\n]+?)([：，。；！？]?)\*\*")
 
 
 def _tex(tex: str, options: dict[str, Any]) -> str:
@@ -48,7 +48,7 @@ _MARKDOWN.add_render_rule("fence", _fence)
 
 
 def blocks(markdown: str) -> Markup:
-    return Markup(_MARKDOWN.render(_CHINESE_BOLD.sub(r"**\1**\2", markdown)))
+    return Markup(_MARKDOWN.render(_BOLD.sub(r"**\1**\2", markdown)))
 
 
 def inline(markdown: str) -> Markup:

@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 from PIL import Image
 
 from course_tools.lectures.text import read_lecture
+from course_tools.lectures.typesetting import blocks
 from course_tools.releasing.release import create_class
 from tests import gradable_class
 from tests.command_line import nncourse
@@ -227,3 +228,8 @@ def test_a_class_gets_the_courses_lecture_with_its_votes_and_lab_sheet(tmp_path)
     assert "课堂投票" in (folder / "slides.html").read_text(encoding="utf-8")
     assert "检查点" in (folder / "lab.html").read_text(encoding="utf-8")
     assert (folder / "figures/show_penguins.png").exists()
+
+
+@pytest.mark.parametrize("text", ["**注意：**这是", "**一个**细胞？**许多**细胞", "**A:** b"])
+def test_bold_closes_beside_chinese_punctuation(text):
+    assert "*" not in blocks(text) and blocks(text).count("<strong>") == text.count("**") // 2

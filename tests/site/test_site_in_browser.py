@@ -34,7 +34,9 @@ PIXELS = """async (img) => {
 
 
 def test_every_page_is_typeset_light_and_fits_a_phone(site, page):
-    names = sorted(p.relative_to(site.folder).as_posix() for p in site.folder.rglob("*.html"))
+    # A deck is a file to take away, and has tests of its own.
+    paths = (path for path in site.folder.rglob("*.html") if path.parent.name != "slides")
+    names = sorted(path.relative_to(site.folder).as_posix() for path in paths)
     assert {f"{lang}{c}.html" for c in site.sources for lang in ("", "zh/")} < set(names)
     sizes, faults = [], []
     page.on("response", lambda reply: sizes.append(int(reply.headers["content-length"])))

@@ -117,6 +117,13 @@ def test_the_page_the_grader_and_update_choose_the_same_copy_of_an_answer(
         assert chosen == {written(page, "spring_force")}, copies
 
 
+def test_the_other_editions_stub_replaces_no_answer(site, page, without_python):
+    page.goto(f"{site.url}{START}.html")
+    write(page, "spring_force", MINE)
+    open_file(page, json.dumps(student_notebook(START, "zh")).encode(), "blank.ipynb")
+    assert written(page, "spring_force") == MINE
+
+
 def test_a_reset_can_be_taken_back_even_after_a_reload(site, page, without_python):
     page.goto(f"{site.url}{START}.html")
     force = exercise(page, "spring_force")

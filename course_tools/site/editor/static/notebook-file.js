@@ -66,7 +66,9 @@ const idsOf = (cell) => [cell.id, cell.metadata?.id, cell.metadata?.nbgrader?.gr
 
 // The grader's rule, `matching.answer_among`, here so that a file opens before Python has loaded.
 function answerCell(cells, { name, stub }) {
-  const worked = cells.filter((cell) => ![gist(stub), ""].includes(gist(sourceOf(cell))));
+  // A stub may be the other edition's. One with a line added has been worked on.
+  const isStub = (text) => gist(text) === gist(stub) && text.split("\n").length === stub.split("\n").length;
+  const worked = cells.filter((cell) => sourceOf(cell).trim() && !isStub(sourceOf(cell).trim()));
   const definition = new RegExp(`^((def|class)[ \\t]+${name}\\b|${name}[ \\t]*=(?!=))`, "m");
   const defines = (cell) => definition.test(sourceOf(cell));
   const own = worked.filter((cell) => idsOf(cell).includes(name));
