@@ -101,6 +101,19 @@ def _markdown(*rules: str, is_trusted: bool = False, breaks: bool = False) -> Ma
     return parser
 
 
+def _delimited(tex: str, options: dict[str, Any]) -> str:
+    opening, closing = (r"\[", r"\]") if options["display_mode"] else (r"\(", r"\)")
+    return f"{opening}{html.escape(tex)}{closing}"
+
+
+def for_mathjax(allow_labels: bool) -> MarkdownIt:
+    """A parser that leaves formulas as TeX, for a page that typesets them: Moodle's, or a deck."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return parser.use(
+        dollarmath_plugin, renderer=_delimited, double_inline=True, allow_labels=allow_labels
+    )
+
+
 def _inert(text: str) -> str:
     """Text that stays text, both in Markdown and in HTML."""
     return re.sub(r"[\\`*_\[\]$<&~]", lambda sign: f"&#{ord(sign[0])};", text)

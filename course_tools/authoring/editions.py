@@ -46,10 +46,9 @@ def _swapped(
     )
     keys = _strings("\n".join(own_code))  # Code that stays may look up a name that a demo passes.
     for cell in notebook.cells:
-        other = texts[lang][cell.id] if cell.get("id") in unchanged else None
-        if other and keys.isdisjoint(
-            _strings(cell.source) - _strings(other) if role(cell) == "demo" else ()
-        ):
+        other = texts[lang][cell.id] if cell.get("id") in unchanged else ""
+        loses_a_key = role(cell) == "demo" and keys & (_strings(cell.source) - _strings(other))
+        if other and not loses_a_key:
             cell.source = other
         elif cell.cell_type == "code":
             cell.source = with_language(cell.source, lang)

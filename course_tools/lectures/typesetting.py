@@ -5,21 +5,14 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from course_tools import markup
 
 _REASON = re.compile(r"(?<!\\)%")  # TeX's own sign for a comment
 # Markdown does not close `**注意：**这` unless the colon moves out.
 _BOLD = re.compile(r"\*\*([^*\n]+?)([：，。；！？]?)\*\*")
-
-
-def _tex(tex: str, options: dict[str, Any]) -> str:
-    opening, closing = (r"\[", r"\]") if options["display_mode"] else (r"\(", r"\)")
-    return f"{opening}{escape(tex)}{closing}"
 
 
 def _step(line: str, is_first: bool) -> str:
@@ -42,8 +35,7 @@ def _fence(_renderer: Any, tokens: Sequence[Token], index: int, *_: Any) -> str:
     return markup.code(text) if kind == "python" else f"<pre>{escape(text)}</pre>"
 
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-_MARKDOWN.use(dollarmath_plugin, renderer=_tex, double_inline=True, allow_labels=False)
+_MARKDOWN = markup.for_mathjax(allow_labels=False).disable("image")
 _MARKDOWN.add_render_rule("fence", _fence)
 
 

@@ -1,16 +1,12 @@
 """A quiz as papers, keys, and the files that Moodle and Canvas import."""
 
-import html
 import re
 import zipfile
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from course_tools import markup
 from course_tools.atomic import write_whole
@@ -37,13 +33,7 @@ def _for_print(text: str) -> Markup:
     )
 
 
-def _tex_for_moodle(tex: str, options: dict[str, Any]) -> str:
-    opening, closing = (r"\[", r"\]") if options["display_mode"] else (r"\(", r"\)")
-    return f"{opening}{html.escape(tex)}{closing}"
-
-
-_MOODLE_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_MOODLE_MARKDOWN.use(dollarmath_plugin, renderer=_tex_for_moodle, double_inline=True)
+_MOODLE_MARKDOWN = markup.for_mathjax(allow_labels=True)
 
 _FILTERS = {
     "with_mathml": markup.prose,

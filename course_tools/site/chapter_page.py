@@ -14,7 +14,7 @@ from course_lib.checks.judging import exercises
 from course_tools import layout
 from course_tools.site.contents import Chapter
 from course_tools.site.edition import Edition, fenced
-from course_tools.site.editor.questions import questions
+from course_tools.site.editor.questions import Question, questions
 from course_tools.site.editor.settings import missing_packages
 from course_tools.site.labs.page import lab_fragment
 from course_tools.site.links import relinked, with_own_files
@@ -41,10 +41,11 @@ def chapter_page(
 ) -> str:
     """The source gives the worked answers, if they are wanted, and nothing else."""
     student = chapter.student
+    asked, missing = questions(student), missing_packages(student)
     blocks = [] if title_of(student) else [f"# {chapter.name}"]
     for cell in student.cells:
         if role(cell) == "answer":
-            blocks += _exercise(cell, chapter, edition, help_)
+            blocks += _exercise(cell, asked[grade_id(cell) or ""], missing, chapter, edition, help_)
         elif cell.cell_type == "markdown":
             prose = site_wording(with_own_files(cell, chapter.name, chapter.source.files))
             blocks.append(relinked(prose, layout.NOTEBOOKS, edition.lang, pages))
@@ -69,9 +70,15 @@ def needed_by(demo: str) -> list[str]:
     ]
 
 
-def _exercise(cell: NotebookNode, chapter: Chapter, edition: Edition, help_: Help) -> Iterator[str]:
-    _, student = edition.translate, chapter.student
-    question, missing = questions(student)[grade_id(cell) or ""], missing_packages(student)
+def _exercise(
+    cell: NotebookNode,
+    question: Question,
+    missing: list[str],
+    chapter: Chapter,
+    edition: Edition,
+    help_: Help,
+) -> Iterator[str]:
+    _ = edition.translate
     built = exercises.find(question.name) if question.is_checked else None
     marks = {"class": "exercise"} | ({} if missing else question.marks())
     attributes = " ".join(f'{key}="{escape(value)}"' for key, value in marks.items())
