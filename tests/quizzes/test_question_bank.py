@@ -75,10 +75,11 @@ def test_the_arithmetic_of_a_solution_is_read():
     assert found == [[3.5, 4], [3, 3]]
 
 
-def test_each_chapter_has_five_questions_and_every_kind():
-    for chapter in layout.chapters():
-        kinds = [question.kind for question in BANK if question.chapter == chapter]
-        assert len(kinds) >= 5 and set(kinds) == set(KINDS), chapter
+@pytest.mark.parametrize("chapter", layout.chapters())
+def test_each_chapter_has_ten_questions_and_every_kind(chapter):
+    kinds = Counter(question.kind for question in BANK if question.chapter == chapter)
+    assert kinds.total() >= 10 and set(kinds) == set(KINDS)
+    assert kinds["work"] + kinds["choose"] >= 6
 
 
 @every_question
@@ -115,9 +116,12 @@ def test_200_seeds(question):
     for variant in many(question.name):
         check(variant)
     assert len({variant.text for variant in many(question.name)}) >= 3
-    if question.kind == "work":
-        [(_, commonest)] = Counter(each.answer for each in many(question.name)).most_common(1)
-        assert commonest <= 60
+    rights = [
+        next((option.plain for option in each.options if not option.mistake), each.answer)
+        for each in many(question.name)
+    ]
+    [(_, commonest)] = Counter(rights).most_common(1)
+    assert commonest <= (60 if question.kind == "work" else 140), "too many share one answer"
 
 
 def guesses(variant):
