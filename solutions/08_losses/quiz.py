@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 
 from course_tools.quizzes import bug, by_reference, choose, reason, require, translated, work
@@ -113,4 +115,193 @@ def derive_p_minus_y(draw):
     p, true = parts(draw, 20) / 20, draw.integers(1, 3)
     gradient, _ = by_reference("logit_gradient", lambda f: f(p, np.eye(3)[true - 1]))
     answer = "(c) <<gradient>>"
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A network with two outputs predicts $<<Y_hat>>$ where the targets are $<<Y>>$, one sample to a row. What is the L1 loss, summed over the outputs and averaged over the samples?"
+    ),
+    solution=both(
+        r"The L1 loss squares nothing. Add the absolute residuals of each row, and average the rows: $(<<added(rows)>>) / 4 = <<answer>>$."
+    ),
+    minutes=2,
+)
+def l1_loss_of_two_outputs(draw):
+    Y, residuals = draw.integers(1, 6, 4, 2), draw.integers(-4, 4, 4, 2)
+    Y_hat, rows = Y + residuals, abs(residuals).sum(axis=1)
+    slips = (
+        "residuals are squared",
+        "outputs are averaged",
+        "samples are summed",
+        "keep their signs",
+    )
+    answer, wrong = by_reference("absolute_loss", lambda f: f(Y_hat, Y), *slips)
+    wrong[both("This is the mean squared error. The L1 loss squares nothing.")] = np.mean(
+        residuals**2
+    )
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A line $\hat y = wx + b$ is trained on the absolute loss, averaged over the samples. Four samples have the inputs $<<x>>$ and the residuals $\hat y - y = <<r>>$. Then the last target is copied down wrongly, which makes its residual $<<times>>$ times as large. What is $\partial L / \partial w$ now?"
+    ),
+    solution=both(
+        r"The slope of $|r|$ is the sign of $r$, so the copying error changes nothing. Multiply each input by its residual's sign, and average: $(<<added(pulls)>>) / 4 = <<answer>>$."
+    ),
+)
+def pull_under_the_absolute_loss(draw):
+    x, times = np.array(draw.shuffled(range(1, 8))[:4]), draw.one_of(5, 10, 20)
+    r = draw.integers(1, 4, 4) * draw.shuffled([1, -1, *draw.integers(-1, 1, 2)])
+    pulls, scale = np.sign(r) * x, np.array([1, 1, 1, times])
+    answer = pulls.mean()
+    require(answer != 0)
+    wrong = {
+        both(
+            "This is the gradient of the squared loss. Under the absolute loss, only a residual's sign counts."
+        ): np.mean(scale * r * x),
+        both(
+            "The outlier is made to pull harder. Under the absolute loss, its pull stays the same."
+        ): np.mean(scale * pulls),
+        both("The samples are summed. The loss is their mean."): pulls.sum(),
+        both(
+            "This is the gradient for the bias. For the weight, each sign is multiplied by its input."
+        ): np.sign(r).mean(),
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A softmax gives three classes the probabilities $<<p>>$. Then $\ln <<k>>$ is added to the first logit, and the other two logits stay as they were. What probability does the second class get now?"
+    ),
+    solution=both(
+        r"Adding to a logit multiplies its exponential. The exponentials are now in the proportions $<<e>>$, so the second class gets $<<p[1]>> / <<e.sum()>> = <<answer>>$."
+    ),
+)
+def raising_one_logit(draw):
+    first, k = draw.one_of((20, 6), (25, 5), (50, 3), (30, 6), (25, 7), (50, 4), (50, 7), (60, 6))
+    second = 5 * draw.integers(1, (100 - first) // 5 - 1)
+    p = np.array([first, second, 100 - first - second]) / 100
+    e = p * [k, 1, 1]
+    answer, _ = by_reference("softmax", lambda f: f(np.log([e]))[0, 1])
+    wrong = {
+        both("Its logit stays, but the total grows. What one class gains, the others lose."): p[1],
+        both(
+            "The other two classes are made to lose equal amounts. They lose in proportion to what they had."
+        ): p[1] - (e[0] / e.sum() - p[0]) / 2,
+        both("The whole total is multiplied. Only the first class's term in it grows."): p[1] / k,
+        both("This is the new probability of the first class."): e[0] / e.sum(),
+    }
+    wrong = {message: value for message, value in wrong.items() if value > 0}
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A sigmoid unit is trained on the binary cross-entropy, with natural logarithms. For the sample $\mathbf{x} = <<x>>$, whose label is $<<y>>$, it gives class 1 the probability $<<p>>$. Its first weight is $w_1 = <<w>>$. What is $w_1$ after one step of gradient descent on this sample alone, with the learning rate $<<lr>>$?"
+    ),
+    solution=both(
+        r"The gradient for the logit is $p - y = <<error>>$, with no slope of the sigmoid in it. The new weight is $w_1 - \eta (p - y) x_1 = <<w>> - <<lr>> \cdot <<factor(error)>> \cdot <<factor(x[0])>> = <<answer>>$."
+    ),
+)
+def step_of_logistic_regression(draw):
+    x = draw.integers(2, 4, 2) * draw.integers(-1, 1, 2)
+    w, lr, y = draw.integers(-3, 3), draw.one_of(0.5, 2), draw.one_of(0, 1)
+    p = draw.one_of(0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9)
+    error, _ = by_reference("logit_gradient", lambda f: f(p, y))
+    step = lr * error * x[0]
+    answer = w - step
+    wrong = {
+        both(
+            "The sigmoid's slope is left in, as under the squared loss. The logarithm cancels it."
+        ): w - step * p * (1 - p),
+        both("The step goes uphill. Descent subtracts the gradient."): w + step,
+        both(
+            "The input is left out. A weight's gradient is the logit's gradient times its input."
+        ): w - lr * error,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"Five outcomes have the true probabilities $p = (<<p_shown>>)$. A model gives them $q = (<<q_shown>>)$. What is the divergence $\mathrm{KL}(p \,\Vert\, q)$ in bits, that is, with logarithms to base 2?"
+    ),
+    solution=both(
+        r"Each outcome wastes $\log_2 (p_j / q_j)$ bits, and is sent with the probability $p_j$. One that never happens adds nothing. The sum is $<<dot(p[sent], waste)>> = <<answer>>$."
+    ),
+    minutes=4,
+)
+def divergence_in_bits(draw):
+    p = np.array(draw.shuffled([4, 2, 1, 1, 0])) / 8
+    q = np.array(draw.shuffled(draw.one_of((8, 4, 2, 1, 1), (4, 4, 4, 2, 2)))) / 16
+    p_shown, q_shown = (", ".join(str(Fraction(share)) for share in each) for each in (p, q))
+    sent = p > 0
+    waste = np.log2(p[sent] / q[sent])
+    require(np.count_nonzero(waste) >= 3)
+    slips = "is the cross-entropy", "wrong sign", "weighted by q", "not weighted"
+    answer, wrong = by_reference("kl_divergence", lambda f: f(p, q) / np.log(2), *slips)
+    return locals()
+
+
+@work(
+    ask=both(
+        r"Two models predict outcomes that follow the same distribution $p$. The first, $q$, has the cross-entropy $H(p, q) = <<first>>$ and the divergence $\mathrm{KL}(p \,\Vert\, q) = <<gap>>$. The second, $r$, has $H(p, r) = <<second>>$. All are in nats. By how much could the best possible model lower the second model's cross-entropy?"
+    ),
+    solution=both(
+        r"Cross-entropy is entropy plus divergence, so $H(p) = <<first>> - <<gap>> = <<floor>>$. The best model reports $p$ itself and pays just that. The gain is $<<second>> - <<floor>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def room_above_the_entropy(draw):
+    answer, gap = np.sort(draw.shuffled(range(1, 10))[:2]) / 10
+    floor = draw.integers(6, 19) / 10
+    first, second = floor + gap, floor + answer
+    wrong = {
+        both("The cross-entropy cannot fall to 0. Even the best model pays the entropy."): second,
+        both(
+            "This is the least cross-entropy itself. The question asks for the fall to it."
+        ): floor,
+        both(
+            "This is what the first model could gain. The second has a divergence of its own."
+        ): gap,
+        both("This is the difference between the two models. Neither is the best possible."): first
+        - second,
+    }
+    return locals()
+
+
+@choose(
+    ask=both(
+        r"In an embedding, an anchor is at $<<A[0]>>$, its positive at $<<P[0]>>$ and its negative at $<<N[0]>>$. The triplet loss has the margin $<<margin>>$. Distances are Euclidean, and are not squared. What is the gradient of the loss for the anchor?"
+    ),
+    solution=both(
+        r"The positive is at the distance $<<near>>$ and the negative at $<<far>>$, so the triplet is active. The gradient is the unit vector away from the positive, minus that away from the negative: $<<from_p>> - <<from_n>> = <<answer>>$."
+    ),
+    minutes=4,
+)
+def gradient_for_an_anchor(draw):
+    A, margin = draw.integers(-4, 4, 1, 2), draw.integers(6, 9)
+    near, far = draw.shuffled([5, 10])
+    from_p, from_n = np.array(draw.shuffled([(0.6, 0.8), (0.8, 0.6)])) * draw.integers(-1, 1, 2, 2)
+    P, N = A - near * from_p, A - far * from_n
+    answer, _ = by_reference("triplet_grad", lambda f: f(A, P, N, margin)[0][0])
+    wrong = {
+        both(
+            "This is the way that descent moves the anchor. The gradient is its opposite."
+        ): -answer,
+        both(
+            "Only the distance to the positive is counted. The anchor is in both distances."
+        ): from_p,
+        both(
+            "Only the distance to the negative is counted. The anchor is in both distances."
+        ): -from_n,
+        both("Both distances are added. The loss subtracts the distance to the negative."): from_p
+        + from_n,
+        both("The differences are not divided by the distances. Each should have length 1."): (
+            N - P
+        )[0],
+    }
     return locals()
