@@ -102,3 +102,152 @@ def relu_is_no_cure(draw):
     require(x != large)
     answer = "(a) <<small>>^<<K>> (b) <<large>>^<<K>>"
     return locals()
+
+
+@work(
+    ask=both(
+        r"A chain of two units computes $a_1 = \tanh(w_1 a_0 + b_1)$ and $a_2 = \tanh(w_2 a_1 + b_2)$, with $w_1 = <<w[0]>>$ and $w_2 = <<w[1]>>$. For one input, the forward pass gives $a_1 = <<a[0]>>$ and $a_2 = <<a[1]>>$. What is $\partial a_2 / \partial a_0$ at that input?"
+    ),
+    solution=both(
+        r"Each unit contributes its weight and its slope, which for tanh is $1 - a^2$. They multiply: $<<factor(w[0])>> \cdot <<slopes[0]>> \cdot <<factor(w[1])>> \cdot <<slopes[1]>> = <<answer>>$."
+    ),
+)
+def gradient_through_two_tanh_units(draw):
+    # A weight of 4 meets the slope 0.75, which leaves one easy product.
+    units = draw.shuffled([(4, 0.5), (draw.integers(2, 5), draw.one_of(0.2, 0.4, 0.6, 0.8))])
+    w, a = np.transpose(units) * draw.integers(-1, 1, 2, 2)
+    slopes, _ = by_reference("tanh_grad", lambda f: f(np.arctanh(a)))
+    answer = np.prod(w * slopes)
+    wrong = {
+        both("This uses the sigmoid's rule for the slope, which does not hold for tanh."): np.prod(
+            w * a * (1 - a)
+        ),
+        both("The weights are left out. Each unit contributes one."): np.prod(slopes),
+        both("The square is missing from the slope of tanh."): np.prod(w * (1 - a)),
+        both("The units' factors are added. The chain rule multiplies them."): w @ slopes,
+    }
+    return locals()
+
+
+@choose(
+    ask=both(
+        "For one sample, a layer of two leaky ReLUs has the pre-activations $<<z>>$. Their slope on the negative side is $<<a>>$. The next layer multiplies their row of activations by $W = <<W>>$, on the right. The gradient of the loss for that next layer's pre-activations is $<<above>>$. What is the gradient for the leaky layer's pre-activations?"
+    ),
+    solution=both(
+        r"The error crosses the transposed weights: $\delta W^\top = <<back>>$. Each entry is then multiplied by its own unit's slope. The slopes are $<<slopes>>$, which gives $<<answer>>$."
+    ),
+)
+def error_back_to_a_leaky_layer(draw):
+    z = np.array(draw.shuffled([draw.integers(2, 4), draw.integers(-4, -2)]))
+    a, W, above = draw.one_of(0.1, 0.2), draw.integers(-3, 3, 2, 2), draw.integers(-3, 3, 2)
+    back = above @ W.T
+    require(back.all() and (above @ W).all())
+    slopes, _ = by_reference("leaky_relu_grad", lambda f: f(z, a))
+    answer = back * slopes
+    wrong = {
+        both("The weights are not transposed on the way back."): above @ W * slopes,
+        both("The slopes are swapped. The small one belongs to the negative pre-activation."): back
+        * slopes[::-1],
+        both("The error is multiplied by the activations, and not by their slopes."): answer * z,
+        both(
+            "The slopes are applied before the error crosses the weights. They belong to the layer that it reaches."
+        ): (above * slopes) @ W.T,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        "A weight $w$ has the mean 0 and the variance $<<v>>$. An input $x$, independent of it, has the mean $<<mean>>$ and the variance $<<spread>>$. What is the variance of $<<c>> w x$?"
+    ),
+    solution=both(
+        r"Since $w$ has the mean 0, $\operatorname{Var}(c w x) = c^2 \operatorname{Var}(w) \, \mathrm{E}[x^2]$. The mean square of $x$ is $<<spread>> + <<factor(mean)>>^2 = <<square>>$, which gives $<<c>>^2 \cdot <<v>> \cdot <<square>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def variance_of_a_weighted_input(draw):
+    v, c = draw.integers(2, 5), draw.integers(2, 3)
+    mean, spread = draw.integers(2, 4), draw.integers(2, 7)
+    square = spread + mean**2
+    answer = c**2 * v * square
+    wrong = {
+        both(
+            "The input's mean is ignored. The product needs its mean square, and not its variance."
+        ): c**2 * v * spread,
+        both("The constant factor is not squared."): answer / c,
+        both("The input's mean is added to its variance without being squared."): c**2
+        * v
+        * (spread + mean),
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        "In a deep ReLU network, every layer has $<<d>>$ inputs, $<<d>>$ units and zero biases. The weights are drawn independently from a Gaussian with the mean 0 and the standard deviation $<<s>>$. One layer's pre-activations have the mean square $<<start>>$. What is the expected mean square of the pre-activations $<<K>>$ layers later?"
+    ),
+    solution=both(
+        r"The ReLU keeps half of the mean square, and $d$ weights of variance $v$ multiply it by $d v$. So each layer's factor is $\frac{1}{2} \cdot <<d>> \cdot <<s>>^2 = <<gain>>$, which gives $<<start>> \cdot <<gain>>^{<<K>>} = <<answer>>$."
+    ),
+)
+def mean_square_after_relu_layers(draw):
+    s, gain = draw.one_of(0.1, 0.2), draw.one_of(0.2, 0.4, 2, 3, 4)
+    d, K, start = round(2 * gain / s**2), 3, draw.integers(2, 9)
+    answer = start * gain**K
+    wrong = {
+        both("The ReLUs are left out. Each keeps only half of the mean square."): answer * 2**K,
+        both("The standard deviation is used as the variance."): answer / s**K,
+        both("Only one layer's factor is counted. Every layer applies it again."): start * gain,
+        both("The layers' factors are added. They multiply."): start * gain * K,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        "Xavier initialisation, which balances the forward and backward passes, gives the weights of a fully connected tanh layer the standard deviation $<<s>>$. The layer has $<<d>>$ inputs. How many units does it have?"
+    ),
+    solution=both(
+        "With $d$ inputs and $q$ units, Xavier's variance is $2 / (d + q)$. So $d + q = 2 / <<s>>^2 = <<total>>$, and $q = <<total>> - <<d>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def width_from_xavier_weights(draw):
+    s = draw.one_of(0.1, 0.05, 0.02)
+    d, total = draw.integers(3, round(2 / s) - 2), round(2 / s**2)
+    answer = total - d
+    wrong = {
+        both("The standard deviation is used as the variance."): 2 / s - d,
+        both("This is the number of inputs and units together."): total,
+        both(
+            "The variance is taken as 1 over the sum of the two widths. It is 1 over their mean."
+        ): total / 2 - d,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A ReLU unit has the pre-activation $\mathbf{w} \cdot \mathbf{x} + b$, with $\mathbf{w} = <<w>>$. The whole training set is $<<X[0]>>$, $<<X[1]>>$ and $<<X[2]>>$. Take the ReLU's slope at 0 to be 0. What is the largest bias $b$ at which the unit is dead, so that it gets no gradient whatever the targets are?"
+    ),
+    solution=both(
+        r"A dead unit is off for every sample, so the largest weighted sum decides. The sums are $<<sums>>$, and $<<sums.max()>> + b \le 0$ holds up to $b = <<answer>>$."
+    ),
+)
+def bias_that_kills_a_relu(draw):
+    w, X = draw.integers(-3, 3, 2), draw.integers(-4, 4, 3, 2)
+    sums = X @ w
+    require(len(set(sums)) == 3 and sums.all() and sums.max() > 0)
+    answer = -sums.max()
+    wrong = {
+        both(
+            "This switches the unit off for one sample only. A dead unit is off for all of them."
+        ): -sums.min(),
+        both(
+            "The sign is wrong. The bias is added, so it must cancel the largest weighted sum."
+        ): sums.max(),
+        both(
+            "The unit is already off at a pre-activation of exactly 0, so the bias can be larger."
+        ): answer - 1,
+    }
+    return locals()
