@@ -91,3 +91,175 @@ bug(
 def softmax_twice(draw):
     k, answer = draw.integers(4, 30), "(b) ln(e + <<k - 1>>) - 1"
     return locals()
+
+
+@work(
+    ask=both(
+        r"A batch of $<<n>>$ samples is sent through in $<<pieces>>$ equal pieces. A loop clears the gradients once, calls `backward` on each piece's mean loss, and then makes one step of plain SGD with the learning rate $<<lr>>$. The model has no dropout or batch normalisation. Which learning rate would give the same step on the mean loss of the whole batch?"
+    ),
+    solution=both(
+        r"Each call adds to `grad`, so it ends with the sum of the pieces' mean gradients. The whole batch's gradient is their average, which is that sum divided by $<<pieces>>$. The rate must make up for that: $<<pieces>> \cdot <<lr>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def rate_of_a_batch_in_pieces(draw):
+    pieces, size = draw.integers(2, 6), draw.one_of(10, 20, 30, 40)
+    n, lr = pieces * size, draw.one_of(0.03, 0.06, 0.09, 0.12, 0.15, 0.3)
+    answer = pieces * lr
+    wrong = {
+        both(
+            "The pieces' gradients are taken to be averaged. Each call of backward adds to what is there."
+        ): lr,
+        both(
+            "The rate is divided by the number of pieces. The loop's gradient is the larger one, so the whole batch needs a higher rate."
+        ): lr / pieces,
+        both("The gradient is taken to be a sum over all the samples. Each piece gives a mean."): n
+        * lr,
+        both(
+            "The rate is multiplied by the size of a piece. It is the number of pieces that counts."
+        ): size * lr,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        "A module's `__init__` sets `self.a = nn.Linear(<<d>>, <<q>>)`, `self.drop = nn.Dropout(0.5)` and `self.b = nn.Linear(<<m>>, <<k>>)`. Its `forward` passes the input through `self.a`, `self.drop`, a local `nn.Linear(<<q>>, <<m>>)` that it makes on the spot, and `self.b`. An optimiser is given `model.parameters()`. How many numbers does it train?"
+    ),
+    solution=both(
+        r"Only the parts stored on `self` are registered, and dropout has no parameters. The layer made in `forward` is new at every call, and never learns. Each unit of the other two has a weight for each input, and a bias: $(<<d>> + 1) \cdot <<q>> + (<<m>> + 1) \cdot <<k>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def numbers_that_a_module_registers(draw):
+    d, q, m, k = draw.shuffled(range(2, 10))[:4]
+    answer = (d + 1) * q + (m + 1) * k
+    wrong = {
+        both(
+            "The layer made in forward is counted. It is not stored on self, so the optimiser never sees it."
+        ): answer + (q + 1) * m,
+        both("The biases are left out. nn.Linear has one for each unit."): d * q + m * k,
+        both(
+            "A bias is counted for each input. The second size in nn.Linear is the number of units, and each of those has one."
+        ): d * (q + 1) + m * (k + 1),
+        both(
+            "Only the last layer is counted. The gradient passes through the local layer, so the first one is trained too."
+        ): (m + 1) * k,
+    }
+    return locals()
+
+
+@choose(
+    ask=both(
+        r"`drop = nn.Dropout(<<p>>)` is inverted dropout: when it acts, it scales up the entries that it keeps. You call `drop.train()`, and pass it $<<x>>$ inside `with torch.no_grad():`. Then you call `drop.eval()`, and pass it $<<y>>$ outside that block. Neither output is 0. What are the two outputs, in order?"
+    ),
+    solution=both(
+        r"The mode decides what is computed, and `no_grad` only what is recorded. So dropout acts in the first call, and divides by the chance of being kept: $<<x>> / (1 - <<p>>) = <<x / keep>>$. In the second it changes nothing, which gives $<<answer>>$."
+    ),
+    minutes=2,
+)
+def dropout_under_two_switches(draw):
+    p = draw.one_of(0.2, 0.25, 0.4, 0.6, 0.75)
+    keep, unit = 1 - p, {0.2: 4, 0.25: 3, 0.75: 3}.get(p, 6)
+    x, y = (unit * each for each in draw.shuffled(range(2, 13))[:2])
+    answer = np.array([x / keep, y])
+    wrong = {
+        both(
+            "no_grad is taken to stop dropout. It only stops the recording of the graph."
+        ): np.array([x, y]),
+        both(
+            "Dropout is taken to follow no_grad. It follows the mode, which train and eval set."
+        ): np.array([x, y / keep]),
+        both(
+            "Dropout is taken to act in both calls. eval stops it, with or without no_grad."
+        ): np.array([x, y]) / keep,
+        both(
+            "The kept entry is divided by the chance of being dropped, and not of being kept."
+        ): np.array([x / p, y]),
+        both(
+            "The scaling is moved to evaluation. This dropout scales in training, and does nothing afterwards."
+        ): np.array([x, y * keep]),
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"The NumPy array `a` holds the one number $<<x>>$. You run `s = torch.from_numpy(a)` and `t = torch.tensor(a)`. Then you run `a *= <<m>>`, and then `s += <<c>>`, which both work in place. What is `(s * t).item()`?"
+    ),
+    solution=both(
+        r"`from_numpy` shares the array's memory, so both changes reach `s`. `torch.tensor` copies, so neither reaches `t`. The product is $(<<x>> \cdot <<m>> + <<c>>) \cdot <<x>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def tensor_that_shares_an_array(draw):
+    x, m, c = draw.integers(2, 6), draw.integers(2, 4), draw.integers(1, 9)
+    answer = (x * m + c) * x
+    wrong = {
+        both("Both tensors are taken for copies. from_numpy shares the array's memory."): (x + c)
+        * x,
+        both("Both tensors are taken to share the array's memory. torch.tensor makes a copy."): (
+            x * m + c
+        )
+        ** 2,
+        both("The two are mixed up. It is from_numpy that shares, and torch.tensor that copies."): (
+            x + c
+        )
+        * x
+        * m,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"An image `A` has the shape $<<shape>>$: rows, columns and channels. It holds 0, 1, 2 and so on in reading order, so that the last index changes fastest. `B` is the same picture, with its axes in the order that `nn.Conv2d` expects of one image. Indices count from 0. What is `B[<<c>>, <<i>>, <<j>>]`?"
+    ),
+    solution=both(
+        r"PyTorch wants channels, rows and then columns, so this is `A[<<i>>, <<j>>, <<c>>]`. Count the pixels before it, each with $3$ numbers, and add its channel: $(<<i>> \cdot <<width>> + <<j>>) \cdot 3 + <<c>> = <<answer>>$."
+    ),
+    minutes=3,
+)
+def pixel_with_channels_first(draw):
+    height, width = draw.shuffled(range(4, 9))[:2]
+    c, (i, j) = draw.integers(1, 2), draw.shuffled([1, 2, 3])[:2]
+    shape = np.array([height, width, 3])
+    A = np.arange(shape.prod()).reshape(shape)
+    answer = A[i, j, c]
+    wrong = {
+        both(
+            "The array is reshaped, which scrambles the pixels. The axes must be moved."
+        ): A.reshape(3, height, width)[c, i, j],
+        both(
+            "Rows and columns have changed places. The channels move to the front, and the rows stay before the columns."
+        ): A[j, i, c],
+        both(
+            "A row is taken to be as long as the image is high. It has a pixel for each column."
+        ): (i * height + j) * 3 + c,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"For two samples, a regression model gives the predictions $<<y_hat>>$, as a tensor of shape $(2, 1)$. The targets are $<<y>>$, as a tensor of shape $(2,)$. Both go into `F.mse_loss` as they are, with its default settings. It warns, but does not stop. What does it return?"
+    ),
+    solution=both(
+        r"The shapes broadcast to $(2, 2)$, so each prediction meets both targets. The loss is the mean of the four squared differences, with no half: $(<<added(squares.ravel())>>) / 4 = <<answer>>$."
+    ),
+    minutes=3,
+)
+def mse_loss_of_unlike_shapes(draw):
+    y_hat, y = np.reshape(draw.shuffled(range(1, 9))[:4], (2, 2))
+    squares = (y_hat[:, None] - y) ** 2
+    answer, paired = squares.mean(), squares.diagonal().mean()
+    wrong = {
+        both(
+            "Each prediction is compared only with its own target. These shapes broadcast, so it meets both."
+        ): paired,
+        both("The mean is halved. PyTorch's loss has no half."): answer / 2,
+        both("The four squares are divided by the number of samples. The mean is over all four."): 2
+        * answer,
+        both("The squares are summed. The loss is their mean."): 4 * answer,
+    }
+    return locals()

@@ -135,3 +135,167 @@ def likeliest_bigram(draw):
     best, _ = by_reference("bigram_estimate", lambda f: f(c, n, 0.5)[1])
     answer = "(b) <<best>>"
     return locals()
+
+
+@work(
+    ask=both(
+        r"A tokeniser's tokens 0 to 255 are bytes. Its four merges, in order, join the pairs $<<merges[0]>>$, $<<merges[1]>>$, $<<merges[2]>>$ and $<<merges[3]>>$ into the tokens 256 to 259. How many bytes do the tokens $<<tokens>>$ spell?"
+    ),
+    solution=both(
+        r"A byte has the length 1, and a merged token is as long as its two halves together. In order, the four merged tokens have the lengths $<<lengths>>$. So the text has $<<added(parts)>> = <<answer>>$ bytes."
+    ),
+    minutes=3,
+)
+def bytes_behind_the_tokens(draw):
+    a, b, c, d, e = draw.shuffled(range(97, 123))[:5]
+    pairs = [256, c], [257, draw.one_of(d, 256)], [258, draw.one_of(e, 256, 257)]
+    merges = np.array([[a, b], *map(draw.shuffled, pairs)])
+    tokens = np.array(draw.shuffled([259, e, *draw.integers(256, 259, 2)]), dtype=int)
+    length = lambda text: by_reference("bpe_decode", lambda f: len(f(text, merges)))[0]
+    lengths, parts = [length([k]) for k in range(256, 260)], [length([k]) for k in tokens]
+    answer = length(tokens)
+    wrong = {
+        both("Each token is opened only once. Its halves may be merged tokens too."): 7,
+        both("The token that is already a byte is not counted. It stands for itself."): answer - 1,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A stanza has $<<n>>$ tokens: $<<marks>>$ marks, and $<<n - marks>>$ characters that carry the meaning. Over all of them, a bigram model's mean loss is $<<bigram>>$ nats, and a transformer's is $<<ours>>$. On each mark, the bigram model pays $<<cost>>$ nats and the transformer nothing. By how many nats is the transformer's mean loss lower on the characters alone?"
+    ),
+    solution=both(
+        r"Turn the means into totals. The whole gain is $<<n>> \cdot (<<bigram>> - <<ours>>) = <<total>>$, of which the marks make $<<marks>> \cdot <<cost>> = <<marks * cost>>$. The characters share the rest: $(<<total>> - <<marks * cost>>) / <<n - marks>> = <<answer>>$."
+    ),
+    minutes=3,
+)
+def gain_without_the_punctuation(draw):
+    marks, tenths = draw.one_of(4, 5, 6), draw.integers(1, 9)
+    # A fifth of the tokens are marks, and this cost leaves the mean gain with one decimal.
+    cost = (tenths + 5 * draw.integers(4, 6)) / 10
+    n, answer = 5 * marks, tenths / 10
+    total = (n - marks) * answer + marks * cost
+    ours = draw.integers(38, 52) / 10
+    bigram = ours + total / n
+    wrong = {
+        both("This is the gain over all the tokens. Much of it comes from the marks."): total / n,
+        both(
+            "The characters' gain is shared among all the tokens. Divide by the number of characters."
+        ): answer * (n - marks) / n,
+        both("The whole gain is credited to the characters. Take off the marks' part first."): total
+        / (n - marks),
+        both("This is the total gain on the characters, and not the mean."): answer * (n - marks),
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A GPT has $<<blocks>>$ blocks of width $<<d>>$, with $<<heads>>$ heads each. Its position codes are learned, and its weights are tied, with no bias on the logits. Its tokeniser is given $<<merges>>$ more merges, and its context grows from $<<context>>$ to $<<context + more>>$ tokens. How many parameters does the model gain?"
+    ),
+    solution=both(
+        r"Each merge adds a token, and so a row of the embeddings, which make the logits too. Each new position adds a row of codes. The blocks depend on neither. So it gains $(<<merges>> + <<more>>) \cdot <<d>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def growth_of_a_tied_model(draw):
+    blocks, heads, d = draw.integers(3, 6), draw.one_of(2, 5), 10 * draw.integers(2, 6)
+    merges, context, more = 50 * draw.integers(2, 8), *(10 * draw.integers(2, 6, 2))
+    answer = (merges + more) * d
+    wrong = {
+        both(
+            "The last layer is given a table of its own. With tied weights, it uses the embeddings."
+        ): answer + merges * d,
+        both("The new positions are left out. Each has a learned code of its own."): merges * d,
+        both(
+            "All the position codes are counted. Only those of the new positions are gained."
+        ): answer + context * d,
+        both(
+            "The new rows are counted once for each block. The model has just one table of each kind."
+        ): answer * blocks,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"A GPT has a context of $<<context>>$ tokens, with the positions 0 to $<<context - 1>>$. It continues a prompt of $<<prompt>>$ tokens, one token at a time, and has written $<<written>>$ so far. Now it runs again, on as much of the text as it can read. Which position's code is added to the last token of the prompt?"
+    ),
+    solution=both(
+        r"The text has $<<prompt + written>>$ tokens, so the model reads only the latest $<<context>>$, and numbers them afresh from 0. The newest is at $<<context - 1>>$, and the prompt ends $<<written>>$ places before it: $<<context - 1>> - <<written>> = <<answer>>$."
+    ),
+    minutes=2,
+)
+def position_in_a_sliding_context(draw):
+    context, written = draw.one_of(24, 32, 48, 64), draw.integers(9, 19)
+    prompt, answer = context - draw.integers(2, 6), context - 1 - written
+    wrong = {
+        both(
+            "The token is taken to keep its position. The text has outgrown the context, so the window slides and every position changes."
+        ): prompt - 1,
+        both(
+            "The positions are counted from 1, or the newest token is not read. It stands at the last position."
+        ): answer + 1,
+        both(
+            "A place is kept for the token that is about to be written. That is predicted from the last position, and needs none."
+        ): answer - 1,
+        both(
+            "The window is moved for every token written. It slides only once the context is full."
+        ): prompt - 1 - written,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"To three decimals, the GELU of $<<x>>$ is $<<y>>$. What is the GELU of $<<-x>>$, to three decimals?"
+    ),
+    solution=both(
+        r"The GELU is $x \, \Phi(x)$, where $\Phi(x)$ is the chance that a standard normal number is below $x$. By symmetry, $\Phi(-x) = 1 - \Phi(x)$. So the GELU of $-x$ is $x \, \Phi(x) - x$, which is $<<y>> - <<x>> = <<answer>>$."
+    ),
+    minutes=3,
+)
+def gelu_on_the_other_side(draw):
+    x = draw.integers(30, 190) / 100
+    y, _ = by_reference("gelu", lambda f: round(f(x), 3))
+    answer = y - x
+    wrong = {
+        both("This is the ReLU. The GELU's gate is still partly open for a negative input."): 0,
+        both(
+            "The gate is taken to be the same on both sides. At opposite inputs, the two gates add up to 1."
+        ): -y,
+        both(
+            "The sign is lost. The gate is positive, and it multiplies a negative input."
+        ): -answer,
+    }
+    return locals()
+
+
+@work(
+    ask=both(
+        r"In a training text, a certain sentence has five endings, of one token each. They occur $<<counts>>$ times. Only the one that occurs $<<true>>$ times makes it true. A model has reached the least possible loss on this text. It ends the sentence by top-k sampling, with $k = 3$ and the temperature 1. With what probability does it write a falsehood?"
+    ),
+    solution=both(
+        r"The loss is least at the counts' proportions, whether the text is true or not. Top-k keeps the three commonest endings, which occur $<<kept>>$ times in all. The false ones' share of that is $(<<kept>> - <<true>>) / <<kept>> = <<answer>>$."
+    ),
+    minutes=3,
+)
+def chance_of_a_fluent_falsehood(draw):
+    kept, cut = draw.one_of((40, (6, 4)), (40, (7, 3)), (80, (11, 9)), (80, (12, 8)))
+    step, least = kept // 40, cut[0] + 1
+    true, other = step * draw.integers(8, 22), draw.integers(least, kept // 3)
+    best = [true, other, kept - true - other]
+    require(min(best) >= least and len(set(best)) == 3)
+    counts, total = np.array(draw.shuffled([*best, *cut])), kept + sum(cut)
+    answer, _ = by_reference("top_k", lambda f: f(np.log(counts), 1.0, 3)[counts != true].sum())
+    wrong = {
+        both(
+            "A model with the least loss is taken to tell the truth. The loss rewards what is likely in the text."
+        ): 0,
+        both("No ending is cut off. Top-k gives the two rarest the probability 0."): 1
+        - true / total,
+        both("The kept probabilities are not scaled up to sum to 1."): (kept - true) / total,
+        both("This is the probability of the true ending."): true / kept,
+    }
+    return locals()
