@@ -55,3 +55,8 @@ def plain_id(text: str) -> str:
 def is_wide(name: str) -> bool:
     """Whether it is written in Chinese characters, or others like them."""
     return all(unicodedata.east_asian_width(letter) == "W" for letter in name.replace(" ", ""))
+
+
+def full_name(first: str, last: str) -> str:
+    """A name in Chinese characters has the family name first, and no space."""
+    return last + first if is_wide(first + last) else f"{first} {last}".strip()

@@ -10,6 +10,7 @@ NO_SANDBOX = "no-sandbox.txt"
 INTAKE_LIST = "intake.csv"
 SLIDES, LAB_SHEET = "slides.html", "lab.html"
 RESULTS = ("grades.csv", "grades_by_student.csv", "report.html")
+TERM = "term"  # stands where a chapter's name could, for the term mark
 
 SOURCE = "source"
 RELEASE = "release"
@@ -21,6 +22,7 @@ EXPORT = "export"
 QUESTIONS = "questions"
 LECTURES = "lectures"
 QUIZZES = "quizzes"
+REPORTS = "reports"
 BACKUPS = "backups"
 CACHE = ".nncourse"
 
@@ -59,6 +61,15 @@ def receipt(root: Path, student: str, chapter: str) -> Path:
 
 def lecture_folder(root: Path, chapter: str) -> Path:
     return root / LECTURES / chapter
+
+
+def quiz_folder(root: Path, name: str) -> Path:
+    return root / QUIZZES / name
+
+
+def quizzes(root: Path) -> list[str]:
+    """One that was replaced has a dot in its folder's name."""
+    return sorted(path.name for path in (root / QUIZZES).glob("*/") if "." not in path.name)
 
 
 def solved_runs(root: Path, chapter: str) -> Path:

@@ -1,73 +1,73 @@
-"""`CLASS/quizzes/`: the secret seed, and a folder for each quiz, which is never written over."""
+"""`CLASS/quizzes/NAME/`. What may have been printed, edited or marked is never written over."""
 
-import filecmp
-import re
-import secrets
+import hashlib
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from course_tools.atomic import write_whole
 from course_tools.classroom import paths
 from course_tools.errors import CourseError
-from course_tools.quizzes.files import write_files
+from course_tools.quizzes import key, stored
+from course_tools.quizzes.files import MARKS_SHEET, write_files
 from course_tools.quizzes.quiz import Quiz
-
-SEED_FILE = "secret-seed.txt"
-
-
-def place(class_dir: Path, name: str) -> Path:
-    if not re.fullmatch(r"\w([\w -]{0,58}\w)?", name):
-        raise CourseError(
-            f"{name!r} cannot name a quiz. Use up to 60 letters, digits, spaces and hyphens."
-        )
-    return class_dir / paths.QUIZZES / name
+from course_tools.students.roster import Student
 
 
-def seed(folder: Path) -> str:
-    path = folder.with_name(SEED_FILE)
-    if not path.exists():
-        write_whole(path, f"{secrets.token_hex(16)}\n", mode=0o600)
-    secret = path.read_text(encoding="utf-8-sig", errors="replace").strip()
-    if not re.fullmatch(r"[ -~]+", secret):
-        raise CourseError(f"{path} is damaged. Restore it, or delete it to get a new seed.")
-    return f"{secret}/{folder.name}"
+def met_in(class_dir: Path, but: Path) -> dict[str, str]:
+    """For each question that the class's other quizzes ask, the name of one of them."""
+    found: dict[str, str] = {}
+    for name in paths.quizzes(class_dir):
+        if (folder := paths.quiz_folder(class_dir, name)) != but:
+            with suppress(CourseError):  # That quiz's own commands report a damaged key.
+                found |= {line.name: name for line in next(iter(key.read_key(folder).values()))}
+    return found
 
 
-def save(quiz: Quiz, folder: Path, replace: bool) -> str:
-    """Says what it did."""
+def edited(folder: Path, digests: Mapping[str, str]) -> list[str]:
+    """The files that are not as they were written."""
+    return [n for n in digests if (folder / n).exists() and _digest(folder / n) != digests[n]]
+
+
+def save(
+    quiz: Quiz,
+    students: Sequence[Student],
+    folder: Path,
+    digests: Mapping[str, str],
+    renew: bool,
+) -> list[str]:
+    """Write the files that are absent or, to `renew`, all but a sheet with marks. Returns them."""
+    folder.parent.mkdir(exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=folder.parent) as temporary:
-        write_files(quiz, Path(temporary))
-        new = {path: folder / path.name for path in sorted(Path(temporary).iterdir())}
-        changed = [
-            old.name
-            for path, old in new.items()
-            if old.exists() and _content(old) != _content(path)
+        write_files(quiz, students, Path(temporary))
+        sheet = folder / MARKS_SHEET
+        is_blank = sheet.exists() and _digest(sheet) == digests.get(MARKS_SHEET)
+        new = [
+            path
+            for path in sorted(Path(temporary).iterdir())
+            if not (folder / path.name).exists()
+            or (is_blank if path.name == MARKS_SHEET else renew)
         ]
-        if changed and not replace:
-            raise CourseError(
-                f"{folder} may have been printed, and this would change {', '.join(changed)}. "
-                "Nothing was written. Choose another name, or add --replace, which keeps a copy."
-            )
-        note = f" The earlier quiz is now {_set_aside(folder).name}." if changed else ""
-        differing = {
-            path: old
-            for path, old in new.items()
-            if not (old.exists() and filecmp.cmp(old, path, shallow=False))
-        }
-        is_new = not all(old.exists() for old in new.values())
-        folder.mkdir(exist_ok=True)
-        for path, old in differing.items():
-            path.replace(old)
-    return f"Wrote {folder}.{note}" if is_new else f"{folder} already holds this quiz."
+        written = {path.name: _digest(path) for path in new}
+        changed = [n for n in written if written[n] != digests.get(n) or not (folder / n).exists()]
+        # First, so that a run that is cut short is finished by the next, on the same numbers.
+        stored.store(quiz, {**digests, **written}, folder)
+        for path in new:
+            path.replace(folder / path.name)
+    return changed
 
 
-def _content(path: Path) -> bytes:
-    """A pool for Moodle is the same quiz with or without the spans that keep its emoticons out."""
-    spans = rb"&lt;span class=&#34;nolink&#34;&gt;|&lt;/span&gt;"
-    return re.sub(spans, b"", path.read_bytes())
-
-
-def _set_aside(folder: Path) -> Path:
+def keep_a_copy(folder: Path, move: bool) -> Path:
     names = (folder.with_name(f"{folder.name}.old{number}") for number in count(1))
-    return folder.rename(next(name for name in names if not name.exists()))
+    copy = next(name for name in names if not name.exists())
+    return folder.rename(copy) if move else Path(shutil.copytree(folder, copy))
+
+
+def digests_of(folder: Path) -> dict[str, str]:
+    return {p.name: _digest(p) for p in folder.iterdir() if p.is_file() and p.name != MARKS_SHEET}
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]

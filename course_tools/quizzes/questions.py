@@ -20,6 +20,7 @@ from course_tools.quizzes.notation import Wording, in_language, pair
 KINDS = ("work", "choose", "bug", "reason")
 _PART = re.compile(r"(?<=[.?。？]) ?(?=\([a-e]\) )")  # such as "(b)", which gets a line of its own
 Generator = Callable[[Draw], dict[str, Any]]
+Names = str | Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -30,39 +31,51 @@ class Question:
     minutes: int
     ask: Wording
     solution: Sequence[Wording]  # of a written answer, a line for each point
-    generator: Generator
+    generator: Generator | None  # A stored quiz keeps only what was drawn.
+    gives_away: Sequence[str] = ()  # the questions that its text or its choices would answer
     path: Path = Path()
     chapter: str = ""
+
+    def clashes_with(self, other: "Question") -> bool:
+        return other.name in self.gives_away or self.name in other.gives_away
 
 
 _being_read: list[list[Question]] = []
 
 
 def _declared(
-    kind: str, points: int, minutes: int, ask: Wording, solution: Sequence[Wording]
+    kind: str, points: int, minutes: int, ask: Wording, solution: Sequence[Wording], names: Names
 ) -> Callable[[Generator], Generator]:
     def declare(generator: Generator) -> Generator:
-        name = generator.__name__
-        _being_read[-1].append(Question(name, kind, points, minutes, ask, solution, generator))
+        name, given = generator.__name__, (names,) if isinstance(names, str) else tuple(names)
+        _being_read[-1].append(
+            Question(name, kind, points, minutes, ask, solution, generator, given)
+        )
         return generator
 
     return declare
 
 
-def work(*, ask: Wording, solution: Wording, minutes: int = 3, points: int = 2) -> Callable:
+def work(
+    *, ask: Wording, solution: Wording, minutes: int = 3, points: int = 2, gives_away: Names = ()
+) -> Callable:
     """The generator gives a number as `answer`, and may give `wrong`, by message."""
-    return _declared("work", points, minutes, ask, [solution])
+    return _declared("work", points, minutes, ask, [solution], gives_away)
 
 
-def choose(*, ask: Wording, solution: Wording, minutes: int = 3, points: int = 2) -> Callable:
+def choose(
+    *, ask: Wording, solution: Wording, minutes: int = 3, points: int = 2, gives_away: Names = ()
+) -> Callable:
     """The generator gives `answer`, and three or more `wrong` ones by message."""
-    return _declared("choose", points, minutes, ask, [solution])
+    return _declared("choose", points, minutes, ask, [solution], gives_away)
 
 
-def reason(*, ask: Wording, scheme: Sequence[Wording], minutes: int = 5) -> Callable:
+def reason(
+    *, ask: Wording, scheme: Sequence[Wording], minutes: int = 5, gives_away: Names = ()
+) -> Callable:
     """A written answer. Each line of the scheme is a step of the solution, and earns a point."""
     english, chinese = (_PART.sub("  \n", in_language(ask, lang)) for lang in LANGUAGES)
-    return _declared("reason", len(scheme), minutes, (english, chinese), scheme)
+    return _declared("reason", len(scheme), minutes, (english, chinese), scheme, gives_away)
 
 
 _FIND = pair(Text("One line is wrong. Say what the mistake is, and write the line correctly."))
@@ -73,7 +86,9 @@ _MENDING = [
 ]
 
 
-def bug(name: str, exercise: str, *phrases: str, ask: Wording, minutes: int = 3) -> None:
+def bug(
+    name: str, exercise: str, *phrases: str, ask: Wording, minutes: int = 3, gives_away: Names = ()
+) -> None:
     """The exercise's answer, with one of these mistakes in it. `ask` says what it should do."""
 
     def generator(draw: Draw) -> dict[str, Any]:
@@ -86,7 +101,8 @@ def bug(name: str, exercise: str, *phrases: str, ask: Wording, minutes: int = 3)
     code = "\n\n```\n<<listing>>\n```"
     whole = (f"{english} {_FIND[0]}{code}", f"{chinese}{_FIND[1]}{code}")
     mending = [pair(step) for step in _MENDING]
-    _being_read[-1].append(Question(name, "bug", 2, minutes, whole, mending, generator))
+    generator.__name__ = name
+    _declared("bug", 2, minutes, whole, mending, gives_away)(generator)
 
 
 def translated(quiz_file: str) -> Callable[[str], tuple[str, str]]:

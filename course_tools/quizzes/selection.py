@@ -1,20 +1,56 @@
 """Which of the bank's questions a quiz asks."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from difflib import get_close_matches
+from itertools import combinations
 
 from course_tools.errors import CourseError
 from course_tools.quizzes.drawing import Draw
 from course_tools.quizzes.questions import KINDS, Question
+from course_tools.quizzes.quiz import Request
 
 USUAL_COUNT = 6
+_TRIES = 40
 
 
 def select(
-    bank: list[Question], seed: str, count: int | None, only: Sequence[str], without: Sequence[str]
+    bank: list[Question], seed: str, request: Request, met: Container[str] = ()
 ) -> list[Question]:
-    """`only` and `without` hold names and kinds. A question named in `only` is always asked."""
+    """No question gives another away. Those that the class has `met` come last."""
+    allowed = _allowed(bank, request.only, request.without)
+    named = [question for question in allowed if question.name in request.only]
+    for one, other in combinations(named, 2):
+        if one.clashes_with(other):
+            raise CourseError(
+                f"{one.name} and {other.name} cannot share a paper, since one gives the other "
+                "away. Ask for one of them."
+            )
+    count = request.questions
+    if count is None:
+        count = max(USUAL_COUNT, len({question.chapter for question in allowed}), len(named))
+    elif count < 1:
+        raise CourseError("--questions must be 1 or more.")
+    elif count < len(named):
+        raise CourseError(f"--only names {len(named)} questions, but --questions is {count}.")
+    draw, others = Draw(seed), [question for question in allowed if question not in named]
+    best: list[Question] = []
+    # An early pick can shut out many later ones, so several orders are tried.
+    for _ in range(_TRIES):
+        picked = _spread(named, draw.shuffled(others), count, met)
+        best = max(best, picked, key=lambda each: _merit(each, met))
+        if len(best) == count and not any(each.name in met for each in best[len(named) :]):
+            break
+    if request.questions and len(best) < count:
+        raise CourseError(
+            f"You asked for {count} questions, but only {len(best)} were found of which none gives "
+            "another away. Ask for fewer, or name more chapters."
+        )
+    return sorted(best, key=bank.index)
+
+
+def _allowed(bank: list[Question], only: Sequence[str], without: Sequence[str]) -> list[Question]:
+    """`only` and `without` hold names and kinds."""
     known = [*KINDS, *(question.name for question in bank)]
     for word in (word for word in (*only, *without) if word not in known):
         guess = "".join(f" Did you mean {each}?" for each in get_close_matches(word, known, 1))
@@ -25,30 +61,30 @@ def select(
         if question.name in only or not only or question.kind in only
         if question.name not in without and (question.name in only or question.kind not in without)
     ]
-    named = [question for question in allowed if question.name in only]
     if not allowed:
         raise CourseError("No question is left to ask in these chapters. --list shows them.")
-    if count is None:
-        chapters = {question.chapter for question in allowed}
-        count = min(len(allowed), max(USUAL_COUNT, len(chapters), len(named)))
-    if count < 1:
-        raise CourseError("--questions must be 1 or more.")
-    if count > len(allowed):
-        raise CourseError(
-            f"You asked for {count} questions, but there are only {len(allowed)} to choose from. "
-            "Ask for fewer, or name more chapters."
-        )
-    if count < len(named):
-        raise CourseError(f"--only names {len(named)} questions, but --questions is {count}.")
-    others = Draw(seed).shuffled([question for question in allowed if question not in named])
-    return sorted(_spread(named, others, count), key=bank.index)
+    return allowed
 
 
-def _spread(first: list[Question], others: list[Question], count: int) -> list[Question]:
-    """Each further one is from the chapter that has fewest so far, and then of the rarest kind."""
+def _merit(picked: list[Question], met: Container[str]) -> tuple[int, int, int]:
+    chapters = {question.chapter for question in picked}
+    return len(picked), len(chapters), sum(question.name not in met for question in picked)
+
+
+def _spread(
+    first: list[Question], left: list[Question], count: int, met: Container[str]
+) -> list[Question]:
+    """Each chapter gets one. Then come new questions, of the rarest chapter and kind."""
     picked = list(first)
     while len(picked) < count:
+        left = [q for q in left if not any(q is p or q.clashes_with(p) for p in picked)]
+        if not left:
+            break
         used = Counter(word for each in picked for word in (each.chapter, each.kind))
-        left = (question for question in others if question not in picked)
-        picked.append(min(left, key=lambda each: (used[each.chapter], used[each.kind])))
+        picked.append(
+            min(
+                left,
+                key=lambda q: (q.chapter in used, q.name in met, used[q.chapter], used[q.kind]),
+            )
+        )
     return picked

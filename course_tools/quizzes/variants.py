@@ -1,6 +1,7 @@
 """One question on one set of numbers. Numbers that make it unfair are drawn again."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -14,6 +15,7 @@ from course_tools.quizzes.questions import Question, blaming
 
 LETTERS = "ABCD"
 _ATTEMPTS = 3000
+_PRACTISED = 10
 
 
 @dataclass(frozen=True)
@@ -34,24 +36,39 @@ class Variant:
     options: tuple[Option, ...] = ()
 
 
-def variants(question: Question, seed: str, count: int, lang: str) -> list[Variant]:
-    """Neighbours differ, and asking for more leaves the earlier ones as they were."""
-    made: list[Variant] = []
+def variants(
+    question: Question,
+    seed: str,
+    count: int,
+    lang: str,
+    earlier: Sequence[Variant] = (),
+    public: Container[str] = (),
+) -> list[Variant]:
+    """`earlier`, and more up to `count`. Neighbours differ, and `public` texts are avoided."""
+    made = list(earlier)
     with blaming(question.path, question.name):
-        for number in range(count):
+        for number in range(len(made), count):
             draw = Draw(f"{seed}/{question.name}/{number}")
             drawn = []
             for _ in range(30):  # A question may have only one variant, or one answer.
                 drawn.append(_fit_variant(question, draw, lang))
-                if not _likeness(drawn[-1], made[-2:]):
+                if not _likeness(drawn[-1], made[-2:], public):
                     break
-            made.append(min(drawn, key=lambda variant: _likeness(variant, made[-2:])))
+            made.append(min(drawn, key=lambda variant: _likeness(variant, made[-2:], public)))
     return made
 
 
-def _likeness(variant: Variant, neighbours: list[Variant]) -> int:
-    """2 for the same text, and 1 for the same number to copy. A letter has to be left to chance."""
+def for_practice(question: Question, lang: str) -> list[Variant]:
+    """From a public seed. They are at most a third of those found, so papers have others."""
+    found = {each.text: each for each in variants(question, "practice", 3 * _PRACTISED, lang)}
+    return list(found.values())[: len(found) // 3]
+
+
+def _likeness(variant: Variant, neighbours: list[Variant], public: Container[str]) -> int:
+    """Worst is a neighbour's text, and least a number to copy. A letter is left to chance."""
     if any(variant.text == other.text for other in neighbours):
+        return 3
+    if variant.text in public:
         return 2
     is_copied = any(variant.answer == other.answer for other in neighbours)
     return int(is_copied and variant.question.kind == "work")
@@ -70,7 +87,7 @@ def _fit_variant(question: Question, draw: Draw, lang: str) -> Variant:
 
 
 def _variant(question: Question, draw: Draw, lang: str) -> Variant:
-    values = question.generator(draw)
+    values = question.generator and question.generator(draw)
     if not isinstance(values, dict) or ("answer" not in values and question.kind != "reason"):
         raise CourseError("it must set `answer`, and end with `return locals()`.")
     answer, options = values.get("answer", ""), []

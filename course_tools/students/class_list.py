@@ -133,7 +133,8 @@ def _student(cells: list[str], header: list[str], columns: Columns) -> Student:
     groups = values("groups")
     if groups and letters(header[columns["groups"][0]]) in ("groups", "小组"):
         groups = [group.strip() for group in groups[0].split(",")]  # as Moodle lists several
-    return Student(id, first, last, email or None, user or None, others, tuple(groups))
+    details = first, last, email or None, user or None, others, tuple(groups)
+    return Student(id, *details, section=value("section"), ta=value("ta"))
 
 
 def _name(text: str) -> str:

@@ -23,7 +23,8 @@ _HEADINGS = {
     "name": "name fullname studentname student 姓名 学生姓名 学生 全名 名字 vollstandigername",
     "groups": "groups group groupname team teamname 小组 小组名称 分组 组 组别 组名",
     "participant": "identifier 标识符",
-    "section": "section 班级 班别",
+    "section": "labsection tutorial section sections 教学班 班级 班别 行政班",
+    "ta": "ta teachingassistant tutor 助教",
 }
 _ROLES = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _RANKS = {word: rank for rank, word in enumerate(_ROLES)}
@@ -41,7 +42,7 @@ def columns_of(header: list[str], rows: Rows) -> Columns:
         words[0] = "identifier"  # In German it is headed `ID`.
     columns: Columns = defaultdict(list)
     for word in sorted(filter(None, words), key=_RANKS.__getitem__):
-        if words.count(word) > 1 and _ROLES[word] != "section":
+        if words.count(word) > 1 and _ROLES[word] not in ("section", "ta"):
             raise CourseError(f"two columns are headed {header[words.index(word)]!r}")
         columns[_ROLES[word]].append(words.index(word))
     if CanvasGradebook.fits(header, rows):

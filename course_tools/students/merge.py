@@ -8,9 +8,9 @@ from course_tools.errors import CourseError
 from course_tools.spelling import as_id
 from course_tools.students.class_list import ClassList
 from course_tools.students.index import Index, is_another_name
-from course_tools.students.roster import Student
+from course_tools.students.roster import DIVISIONS, Student
 
-_DETAILS = ("first_name", "last_name", "email", "lms_user_id", "other_ids", "groups")
+_DETAILS = ("first_name", "last_name", "email", "lms_user_id", "other_ids", "groups", *DIVISIONS)
 _SHOWN = 20
 
 
@@ -137,6 +137,8 @@ def _updated(old: Student, row: Student, has_groups: bool) -> Student:
         lms_user_id=row.lms_user_id or old.lms_user_id,
         other_ids=tuple(id for id in ids if id not in (old.id, row.email, row.lms_user_id)),
         groups=row.groups if has_groups else old.groups,
+        section=row.section or old.section,
+        ta=row.ta or old.ta,
         listed=True,
     )
 

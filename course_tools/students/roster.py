@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,9 @@ from course_tools.atomic import write_whole
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom, check_locale
 from course_tools.errors import CourseError
-from course_tools.spelling import in_either_order
+from course_tools.spelling import full_name, in_either_order
 
+DIVISIONS = ("section", "ta")
 _COLUMNS = ("first_name", "last_name", "email", "lms_user_id")
 
 
@@ -28,11 +29,21 @@ class Student:
     lms_user_id: str | None = None  # Canvas's ID
     other_ids: tuple[str, ...] = ()  # logins and student numbers other than `id`
     groups: tuple[str, ...] = ()
+    section: str = ""
+    ta: str = ""
     listed: bool = field(default=True, compare=False)  # False: known only from a file's name
 
     @property
     def name(self) -> str:
         return " ".join(filter(None, [self.first_name, self.last_name]))
+
+    @property
+    def full_name(self) -> str:
+        return full_name(self.first_name or "", self.last_name or "")
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} {self.full_name}".strip()
 
     @property
     def spellings(self) -> set[str]:
@@ -42,6 +53,11 @@ class Student:
     def has_only_an_id(self) -> bool:
         details = [getattr(self, column) for column in _COLUMNS]
         return not any([*details, self.other_ids, self.groups])
+
+
+def divisions_of(students: Collection[Student]) -> list[str]:
+    """The ways in which the class list divides them."""
+    return [each for each in DIVISIONS if any(getattr(student, each) for student in students)]
 
 
 def check_id(student: str) -> None:
@@ -74,7 +90,7 @@ def add_students(class_dir: Path, students: Iterable[Student]) -> None:
         for student in students:
             extras[student.id] = {
                 name: getattr(student, name)
-                for name in ("other_ids", "groups", "listed")
+                for name in ("other_ids", "groups", *DIVISIONS, "listed")
                 if getattr(student, name) != getattr(Student, name)
             }
         gradebook.db.commit()

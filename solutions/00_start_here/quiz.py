@@ -71,6 +71,7 @@ def standardised_value(draw):
         both("Give both one shape, as with `y_hat[:, 0] - y` or `y_hat - y[:, None]`."),
     ],
     minutes=4,
+    gives_away=["mse_loss_of_unlike_shapes"],
 )
 def column_minus_vector(draw):
     y = np.array(draw.shuffled(range(1, 8))[:3])
@@ -105,6 +106,14 @@ bug(
     ask=both(
         "`X` has shape (n, d), with one sample in each row. This function should shift and scale each feature to mean 0 and standard deviation 1. The variance divides by $n$."
     ),
+    gives_away=[
+        "standardised_value",
+        "neighbour_after_standardising",
+        "standardising_a_test_sample",
+        "layer_norm_by_hand",
+        "batch_norm_in_use",
+        "layer_norm_of_changed_values",
+    ],
 )
 
 
@@ -115,6 +124,7 @@ bug(
     solution=both(
         r"At rest $x' = x'' = 0$, so $k = u / x = <<u>> / <<x>> = <<k>>$. In the swing $x'' = -\omega^2 x$, so $m = k / \omega^2 = <<k>> / <<omega>>^2 = <<answer>>$."
     ),
+    gives_away=["force_on_a_mass"],
 )
 def mass_from_two_experiments(draw):
     answer, omega, x = draw.integers(2, 9), draw.integers(2, 5), draw.one_of(0.1, 0.2, 0.5, 2, 3)
@@ -142,6 +152,7 @@ def mass_from_two_experiments(draw):
     solution=both(
         "A model's loss is its largest gap, in either direction. The three losses are $<<losses>>$. The optimiser looks for the least of them, which is $<<answer>>$."
     ),
+    gives_away=["frequency_of_a_swing"],
 )
 def best_of_three_models(draw):
     y, size = draw.integers(11, 19, 3), draw.integers(4, 8)
@@ -173,6 +184,7 @@ def best_of_three_models(draw):
         "Walking downhill ends at the first point with no lower neighbour, which need not be the deepest. The walk meets the losses $<<path>>$ and stops. The least loss is $<<best>>$, and $<<dip>> - <<best>> = <<answer>>$."
     ),
     minutes=2,
+    gives_away=["frequency_of_a_swing", "best_of_three_models"],
 )
 def stuck_in_a_shallow_dip(draw):
     best, beyond, dip, *slopes, top = sorted(draw.shuffled(range(2, 40))[:9])
@@ -229,6 +241,7 @@ def size_after_broadcast_and_sum(draw):
     solution=both(
         "The row means are $<<means>>$. They have shape (3,), which broadcasts as a row, so column $j$ loses the mean of row $j$. Counting from 0, the entry is $<<X[i, j]>> - <<means[j]>> = <<answer>>$."
     ),
+    gives_away=["bug_in_the_standardising"],
 )
 def row_means_meet_columns(draw):
     X = 3 * draw.integers(1, 7, 3, 3)

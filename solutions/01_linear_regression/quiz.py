@@ -67,6 +67,12 @@ def most_likely_noise(draw):
         ),
         both(r"Since $a > 0$, the most likely line is the one of least squared loss."),
     ],
+    gives_away=[
+        "most_likely_noise",
+        "noise_and_an_outlier",
+        "mass_from_two_scales",
+        "a_bell_further_out",
+    ],
 )
 def likelihood_to_loss(draw):
     sigma = draw.integers(2, 5)
@@ -109,6 +115,13 @@ bug(
     ask=both(
         r"`y_hat` and `y` have shape (n,). The targets are independent, and each has the density $\frac{1}{\sqrt{2 \pi \sigma^2}} \exp \left( {-\frac{(y - \hat{y})^2}{2 \sigma^2}} \right)$. This function should return the negative log-likelihood of the whole data set, with every constant kept."
     ),
+    gives_away=[
+        "most_likely_noise",
+        "likelihood_to_loss",
+        "noise_and_an_outlier",
+        "mass_from_two_scales",
+        "a_bell_further_out",
+    ],
 )
 
 
@@ -120,6 +133,7 @@ bug(
         r"Independent terms add their variances, and a factor comes out squared. The means and the bias do not matter. So the variance is $<<a>>^2 \cdot <<s[0]>>^2 + (<<-c>>)^2 \cdot <<s[1]>>^2 = <<answer>>$."
     ),
     minutes=2,
+    gives_away=["prediction_of_a_line"],
 )
 def variance_of_a_prediction(draw):
     a, c, b = draw.integers(3, 5), draw.integers(2, 3), draw.integers(2, 9)

@@ -70,6 +70,14 @@ bug(
     ask=both(
         r"A linear model has the weights `w` $(d,)$ and the bias `b`. For the samples `X` $(n, d)$ and targets `y` $(n,)$, this function should return the gradients of the mean of $\frac{1}{2} (\hat{y} - y)^2$ with respect to `w` and `b`."
     ),
+    gives_away=[
+        "prediction_of_a_line",
+        "models_on_a_grid",
+        "one_step_of_sgd",
+        "least_squares_line",
+        "residual_at_the_minimum",
+        "gradient_of_a_dense_layer",
+    ],
 )
 
 
@@ -143,6 +151,7 @@ def updates_in_some_epochs(draw):
     solution=both(
         "The prediction is $(w_1 + <<k>> w_2) x_1 + b$, so all weights with $w_1 + <<k>> w_2 = <<slope>>$ are equally good: the loss is a trough. Hence $w_2 = (<<slope>> <<signed(-other)>>) / <<k>> = <<answer>>$."
     ),
+    gives_away=["prediction_of_a_line"],
 )
 def along_the_trough(draw):
     k, shift, b = draw.integers(2, 4), draw.integers(-3, 3), draw.integers(-5, 5)

@@ -28,6 +28,7 @@ def least_bias_that_fires(draw):
     ),
     solution=r"$<<w1>> \cdot <<x1>> <<signed(w2)>> x_2 <<signed(b)>> = 0 \Rightarrow x_2 = <<answer>>$",
     minutes=2,
+    gives_away=["bias_from_two_boundary_points", "points_after_a_negative_factor"],
 )
 def point_on_the_boundary(draw):
     w1, w2 = draw.integers(-5, 5), draw.one_of(-4, -2, 2, 4)

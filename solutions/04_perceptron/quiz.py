@@ -12,6 +12,12 @@ both = translated(__file__)
     solution=both(
         r"The net input is $<<dot(w, x)>> <<signed(b)>> = <<z>>$, so the prediction is wrong. Adding $\eta y (x_1, x_2, 1) = <<step>>$ gives $<<answer>>$."
     ),
+    gives_away=[
+        "bug_in_the_update",
+        "updates_read_from_the_bias",
+        "score_of_another_sample",
+        "squared_length_after_an_update",
+    ],
 )
 def one_perceptron_update(draw):
     w, x, b = draw.integers(-4, 4, 2), draw.integers(-3, 3, 2), draw.integers(-4, 4)
@@ -33,6 +39,12 @@ def one_perceptron_update(draw):
         r"The first net input is 0, which predicts $+1$: a mistake, and $(w_1, w_2, b)$ becomes $<<path[1]>>$. The next two are $<<z[0]>>$ and $<<z[1]>>$. Only the last of these is a mistake, which leads to $<<path[2]>>$."
     ),
     minutes=4,
+    gives_away=[
+        "bug_in_the_update",
+        "updates_read_from_the_bias",
+        "score_of_another_sample",
+        "squared_length_after_an_update",
+    ],
 )
 def one_perceptron_epoch(draw):
     X, y, lr = (
@@ -56,6 +68,7 @@ def one_perceptron_epoch(draw):
         r"$(R / \gamma)^2 = (<<R>> / <<gamma>>)^2 = <<answer>>$, whatever the learning rate."
     ),
     minutes=2,
+    gives_away=["margin_with_the_bias", "margin_from_a_long_run"],
 )
 def most_updates(draw):
     R, gamma, lr = draw.integers(2, 9), draw.one_of(0.1, 0.2, 0.5), draw.one_of(0.1, 0.5, 2, 3)
@@ -79,6 +92,11 @@ bug(
     ask=both(
         "This function should apply the perceptron rule, with the learning rate `lr`, to one sample `x` whose label `y` is −1 or +1. It returns the new weights and bias. A net input of 0 predicts +1."
     ),
+    gives_away=[
+        "updates_read_from_the_bias",
+        "score_of_another_sample",
+        "squared_length_after_an_update",
+    ],
 )
 
 
@@ -94,6 +112,12 @@ bug(
         r"$\mathbf{w} = <<new[0]>>, \; b = <<new[1]>>$",
     ],
     minutes=4,
+    gives_away=[
+        "bug_in_the_update",
+        "updates_read_from_the_bias",
+        "score_of_another_sample",
+        "squared_length_after_an_update",
+    ],
 )
 def labels_of_zero_and_one(draw):
     w, x, b = draw.integers(-4, 4, 2), draw.integers(1, 3, 2), draw.integers(-3, 3)
@@ -114,6 +138,12 @@ def labels_of_zero_and_one(draw):
         ),
         both(r"Since $y^2 = 1$, it has risen by $\eta (\mathbf{x} \cdot \mathbf{x} + 1)$."),
         r"$<<score>> + <<gain>> = <<score + gain>>$. <<verdict>>",
+    ],
+    gives_away=[
+        "bug_in_the_update",
+        "updates_read_from_the_bias",
+        "score_of_another_sample",
+        "squared_length_after_an_update",
     ],
 )
 def gain_of_an_update(draw):
@@ -235,6 +265,7 @@ def squared_length_after_an_update(draw):
         r"The bound $k \le (R / \gamma)^2$ gives $\gamma \le R / \sqrt{k} = <<R>> / \sqrt{<<k>>} = <<answer>>$. A long run shows that the margin is narrow. The learning rate and the number of samples do not matter."
     ),
     minutes=2,
+    gives_away=["margin_with_the_bias"],
 )
 def margin_from_a_long_run(draw):
     R, root, lr = draw.integers(2, 9), draw.one_of(5, 10, 20), draw.one_of(0.5, 2)

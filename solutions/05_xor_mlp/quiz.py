@@ -44,6 +44,7 @@ def forward_pass_by_hand(draw):
         r"A network with no activation function maps a row $\mathbf{x}$ to $(\mathbf{x} W_1 + \mathbf{b}_1) W_2 + \mathbf{b}_2$, with $W_1 = <<W1>>$, $\mathbf{b}_1 = <<b1>>$, $W_2 = <<W2>>$ and $\mathbf{b}_2 = <<b2>>$. It equals one layer $\mathbf{x} W + \mathbf{b}$. What is $\mathbf{b}$?"
     ),
     solution=r"$\mathbf{b} = \mathbf{b}_1 W_2 + \mathbf{b}_2 = <<b1.dot(W2)>> + <<b2>> = <<answer>>$",
+    gives_away=["bug_in_the_forward_pass", "third_output_without_activations"],
 )
 def bias_of_collapsed_layers(draw):
     (W1, W2), (b1, b2) = draw.integers(-2, 3, 2, 2, 2), draw.integers(-3, 3, 2, 2)
@@ -70,6 +71,7 @@ bug(
         "This function should map the samples `X` $(n, d)$ through a hidden layer of sigmoid units, with `W1` $(d, q)$ and the biases `b1`, to linear outputs, with `W2` $(q, l)$ and the biases `b2`. You may use `sigmoid`."
     ),
     minutes=2,
+    gives_away=["parameters_of_a_network", "forward_pass_by_hand"],
 )
 
 

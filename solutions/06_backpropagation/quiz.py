@@ -46,6 +46,7 @@ def error_of_a_hidden_unit(draw):
     solution=both(
         r"The gradient with respect to $W$ is $A^\top \, \partial L / \partial Z$, so column 1 of $A$ meets column 2 of the gradient: $<<dot(A[:, 0], dZ[:, 1])>> = <<answer>>$."
     ),
+    gives_away=["bug_in_the_forward_pass"],
 )
 def gradient_of_a_dense_layer(draw):
     A, W, dZ = draw.integers(-3, 4, 3, 2, 2)
@@ -66,6 +67,22 @@ bug(
         r"This function should make one step of gradient descent on $\frac{1}{2} \sum_j (\hat{y}_j - y_j)^2$ for one sample. Both layers are sigmoid, with the weights `V` $(d, q)$ and `W` $(q, l)$, and subtract their thresholds `gamma` and `theta`. `g` and `e` should be minus the loss's derivatives with respect to the layers' net inputs."
     ),
     minutes=4,
+    gives_away=[
+        "blame_along_a_chain",
+        "error_through_a_sigmoid",
+        "largest_gradient_of_a_chain",
+        "parameters_of_a_network",
+        "forward_pass_by_hand",
+        "bug_in_the_forward_pass",
+        "step_for_an_output_weight",
+        "error_of_a_hidden_unit",
+        "gradient_of_a_dense_layer",
+        "update_too_early",
+        "threshold_from_a_weights_step",
+        "error_term_by_central_difference",
+        "error_back_to_a_leaky_layer",
+        "backward_through_a_product",
+    ],
 )
 
 
@@ -79,6 +96,15 @@ bug(
         r"$\Delta \theta = -\eta \, \partial E / \partial \theta = -<<lr>> \cdot <<factor(g)>> = <<change>>$",
     ],
     minutes=6,
+    gives_away=[
+        "blame_along_a_chain",
+        "error_through_a_sigmoid",
+        "largest_gradient_of_a_chain",
+        "step_for_an_output_weight",
+        "error_of_a_hidden_unit",
+        "bug_in_backpropagation",
+        "update_too_early",
+    ],
 )
 def update_of_a_threshold(draw):
     y_hat, y, lr = draw.integers(1, 9) / 10, draw.one_of(0, 1), draw.one_of(0.1, 2, 10)
@@ -165,6 +191,7 @@ def threshold_from_a_weights_step(draw):
     solution=both(
         r"Raising $\theta$ acts as lowering $\beta$ does, so $g = \partial E / \partial \theta$. The central difference divides the rise between the outer points by their distance: $(<<high>> - <<low>>) / <<2 * h>> = <<answer>>$."
     ),
+    gives_away=["passes_for_a_gradient_check"],
 )
 def error_term_by_central_difference(draw):
     theta, h = draw.integers(1, 4), draw.one_of(0.2, 0.25, 0.5)

@@ -60,6 +60,7 @@ bug(
     ask=both(
         "`grads` is a list of arrays. If the Euclidean norm of all their entries together is above `limit`, this function should scale them all by one factor, so that the norm becomes `limit`. Otherwise they should stay as they are."
     ),
+    gives_away=["entry_of_a_distance_table", "clipped_gradient"],
 )
 
 
@@ -95,6 +96,12 @@ def derive_he_initialisation(draw):
         ),
     ],
     minutes=4,
+    gives_away=[
+        "weight_of_the_third_hinge",
+        "slope_of_a_relu_network",
+        "bias_that_kills_a_relu",
+        "fading_memory",
+    ],
 )
 def relu_is_no_cure(draw):
     K, x = draw.integers(20, 40), draw.integers(2, 5)

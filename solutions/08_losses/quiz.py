@@ -35,6 +35,7 @@ def softmax_by_hand(draw):
         r"For a batch of two samples, the softmax gives the probabilities $<<P>>$, one sample to a row. Counting from 0, the true classes are $<<labels>>$. The loss is the mean cross-entropy, with natural logarithms. What is its gradient for the logits of the first sample?"
     ),
     solution=r"$(\mathbf{p} - \mathbf{y}) / n = (<<P[0]>> - <<target>>) / 2 = <<answer>>$",
+    gives_away=["derive_p_minus_y"],
 )
 def gradient_for_the_logits(draw):
     P, labels = np.array([parts(draw, 10), parts(draw, 10)]) / 10, draw.shuffled(range(3))[:2]
@@ -72,6 +73,13 @@ bug(
         "`Z` holds logits, a sample to a row, and the vector `labels` holds each sample's class, counted from 0. This function should return the mean cross-entropy, and should not overflow on large logits."
     ),
     minutes=4,
+    gives_away=[
+        "softmax_by_hand",
+        "raising_one_logit",
+        "derive_p_minus_y",
+        "masked_attention_by_hand",
+        "softmax_twice",
+    ],
 )
 
 
@@ -84,6 +92,7 @@ bug(
         r"$H(p, p) = <<dot(p, p_bits)>> = <<pp>>$",
         both("A distance is the same in both directions, and is 0 from a thing to itself."),
     ],
+    gives_away=["least_loss_of_a_recall_text"],
 )
 def cross_entropy_is_no_distance(draw):
     halvings = draw.shuffled([(1, 2, 3, 4, 4), (1, 3, 3, 3, 3), (2, 2, 2, 3, 3)])[:2]
@@ -110,6 +119,7 @@ def cross_entropy_is_no_distance(draw):
         ),
         r"$<<gradient>>$",
     ],
+    gives_away=["softmax_twice"],
 )
 def derive_p_minus_y(draw):
     p, true = parts(draw, 20) / 20, draw.integers(1, 3)

@@ -73,6 +73,7 @@ bug(
         "`order` lists a graph's nodes, each after its inputs, and ends with the loss, whose value has shape (1,). A node's `rule` turns its gradient into a share for each input. This function should return the gradient of the loss for every node."
     ),
     minutes=4,
+    gives_away=["backward_through_a_graph", "gradient_of_a_product_recovered"],
 )
 
 
@@ -88,6 +89,12 @@ bug(
         ),
     ],
     minutes=4,
+    gives_away=[
+        "backward_through_a_graph",
+        "bug_in_the_backward_pass",
+        "gradient_written_over",
+        "gradient_of_a_product_recovered",
+    ],
 )
 def routes_through_diamonds(draw):
     k = draw.integers(5, 10)
@@ -106,6 +113,7 @@ def routes_through_diamonds(draw):
         both("On those in which no value is used more than once."),
     ],
     minutes=3,
+    gives_away=["bug_in_the_backward_pass"],
 )
 def gradient_written_over(draw):
     x, c = draw.integers(-6, 6), draw.integers(3, 9)
@@ -122,6 +130,7 @@ def gradient_written_over(draw):
         r"A node must wait for all its users. So $<<b>>$ waits for $<<c>>$, and $<<a>>$ waits for both $<<b>>$ and $<<d>>$. Of the orders given, only $<<right>>$ does that."
     ),
     minutes=2,
+    gives_away=["bug_in_the_backward_pass"],
 )
 def order_of_the_backward_rules(draw):
     a, b, c, d = names = draw.shuffled("pqrsuv")[:4]

@@ -27,6 +27,7 @@ def spread_of_a_test_error(draw):
         r"The loss improves to $<<answer>>$. The next losses are $<<losses[best + 1 : stop + 1]>>$, so training stops there, and never sees the lower ones."
     ),
     minutes=2,
+    gives_away=["which_error_to_report"],
 )
 def when_to_stop(draw):
     losses = draw.integers(20, 40) - np.arange(10) + draw.integers(-3, 3, 10)
@@ -103,6 +104,14 @@ def luck_of_the_winner(draw):
             r"A penalty only hinders the fit to the training set, so $\lambda = 0$ would win. Choose it on a validation set."
         ),
     ],
+    gives_away=[
+        "one_step_of_sgd",
+        "two_steps_downhill",
+        "stable_learning_rates",
+        "loss_after_a_short_step",
+        "step_with_weight_decay",
+        "penalty_is_not_decay",
+    ],
 )
 def decay_as_shrinking(draw):
     lr, lam = draw.one_of(0.1, 0.2, 0.5), draw.integers(2, 9) / 100
@@ -150,6 +159,7 @@ def column_of_a_confusion_matrix(draw):
         r"Each value needs one model for each fold. A sample validates one of these, and trains all the others. With the last model, that makes $<<c>> \cdot (<<k>> - 1) + 1 = <<answer>>$, whatever the number of samples."
     ),
     minutes=2,
+    gives_away=["decay_as_shrinking"],
 )
 def uses_of_a_sample_in_k_folds(draw):
     k, c = draw.one_of(4, 5, 6, 8, 10), draw.integers(3, 9)

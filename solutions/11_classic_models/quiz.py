@@ -65,6 +65,11 @@ def parameters_of_a_convolution(draw):
             "The gradient vanishes on its way back through time, so distant inputs teach almost nothing."
         ),
     ],
+    gives_away=[
+        "gradient_through_two_tanh_units",
+        "next_state_of_an_elman_unit",
+        "parameters_of_an_unrolled_elman",
+    ],
 )
 def fading_memory(draw):
     w, start, gap = draw.integers(-8, 8) / 10, draw.integers(2, 9), draw.integers(20, 40)
@@ -80,6 +85,7 @@ bug(
         r"This function should return the $\mathbf{w}$ and $b$ that minimise $\frac{1}{2n} \lVert \Phi \mathbf{w} + b - \mathbf{y} \rVert^2 + \frac{\lambda}{2} \lVert \mathbf{w} \rVert^2$. `Phi` holds the responses of q RBF units to n samples, in the shape (n, q), and `lam` is $\lambda$."
     ),
     minutes=4,
+    gives_away=["least_squares_line"],
 )
 
 
@@ -193,6 +199,7 @@ def what_a_deeper_unit_sees(draw):
         r"The pre-activations are $\mathbf{x} U + \mathbf{h} W + \mathbf{b}$, and the first unit reads the first column of each matrix: $<<dot(x, U[:, 0])>> + <<dot(h, W[:, 0])>> <<signed(b[0])>> = <<answer>>$."
     ),
     minutes=2,
+    gives_away=["parameters_of_an_unrolled_elman"],
 )
 def next_state_of_an_elman_unit(draw):
     x, U, b = draw.integers(-2, 2, 1), draw.integers(-2, 2, 1, 2), draw.integers(-2, 2, 2)
@@ -210,6 +217,11 @@ def next_state_of_an_elman_unit(draw):
         r"Start at the last step: $\delta_2 = g_2 (1 - h_2^2) = <<g[1]>> \cdot 0.75 = <<last>>$. The first state also gets this back through $w$, so $\delta_1 = (g_1 + w \delta_2)(1 - h_1^2) = (<<g[0]>> <<signed(w * last)>>) \cdot <<1 - H[0] ** 2>> = <<answer>>$."
     ),
     minutes=4,
+    gives_away=[
+        "gradient_through_two_tanh_units",
+        "next_state_of_an_elman_unit",
+        "parameters_of_an_unrolled_elman",
+    ],
 )
 def two_steps_back_through_time(draw):
     H = np.array([draw.integers(-4, 4) / 5, draw.integers(-1, 1) / 2])

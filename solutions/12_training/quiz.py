@@ -113,6 +113,7 @@ bug(
     ask=both(
         "This function should make step number `t` of Adam, counted from 1 and with the bias correction. It returns the new weights, and the two running averages for the next step."
     ),
+    gives_away=["one_step_of_rmsprop", "corrected_average_of_adam", "penalty_is_not_decay"],
 )
 
 
@@ -124,6 +125,7 @@ bug(
         r"Along the floor, the update gives $u$ back, so $\eta |g| = (1 - \mu) |u| = <<push>>$. Across the ravine it turns $u$ into $-u$, so $|u| = \eta |g| / (1 + \mu) = <<push>> / <<1 + mu>> = <<answer>>$."
     ),
     minutes=4,
+    gives_away=["two_steps_with_momentum"],
 )
 def speed_across_a_ravine(draw):
     mu = draw.one_of(0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)

@@ -11,6 +11,7 @@ both = translated(__file__)
     ),
     solution=r"$\mathbf{q} \cdot \mathbf{k} / \sqrt{d} = (<<dot(query, key)>>) / \sqrt{4} = <<answer>>$",
     minutes=2,
+    gives_away=["masked_attention_by_hand"],
 )
 def score_of_a_key(draw):
     query, key = draw.integers(-3, 4, 2, 4)
@@ -32,6 +33,7 @@ def score_of_a_key(draw):
     solution=both(
         r"The last key is hidden before the softmax, so the weights are $<<e[:3] / 10>>$. The result is $<<dot(e[:3] / 10, v[:3])>> = <<answer>>$."
     ),
+    gives_away=["head_with_a_zero_query", "weights_left_by_the_mask"],
 )
 def masked_attention_by_hand(draw):
     e = np.array(
@@ -79,6 +81,7 @@ bug(
         "This function should be a transformer block: a residual branch of attention, and then one with an MLP. Each branch normalises what it reads, and the main line is never normalised."
     ),
     minutes=2,
+    gives_away=["gradient_through_residual_blocks"],
 )
 
 
@@ -131,6 +134,7 @@ def attention_sees_no_order(draw):
         r"A weight's gradient $g_i$ is its value times the result's gradient, which gives $<<dP>>$. A score changes every weight, so its gradient is $p_j (g_j - \sum_i p_i g_i)$. The sum is $<<dot(p, dP)>> = <<p @ dP>>$, and $<<p[0]>> \cdot (<<dP[0]>> <<signed(-p @ dP)>>) = <<answer>>$."
     ),
     minutes=4,
+    gives_away=["masked_attention_by_hand"],
 )
 def gradient_of_an_attention_score(draw):
     p = np.array(draw.shuffled(draw.one_of((2, 3, 5), (1, 4, 5), (1, 3, 6), (1, 2, 7)))) / 10

@@ -14,6 +14,7 @@ both = translated(__file__)
         r"`nn.Linear` stores a unit's weights as a row: $<<dot(M[0], x)>> <<signed(b[0])>> = <<answer>>$."
     ),
     minutes=2,
+    gives_away=["numbers_that_a_module_registers"],
 )
 def output_of_a_linear_layer(draw):
     M, (b, x) = draw.integers(-3, 4, 3, 3), draw.integers(-3, 4, 2, 3)
@@ -48,6 +49,7 @@ def inputs_after_flattening(draw):
         r"Gradients add up until they are cleared, so the steps grow: $<<lr>> \cdot <<g>> \cdot (<<added(counts)>>) = <<answer>>$."
     ),
     minutes=2,
+    gives_away=["bug_in_the_training_loop"],
 )
 def gradients_never_cleared(draw):
     lr, g, t = draw.one_of(0.1, 0.2, 0.5), draw.integers(2, 6), draw.integers(4, 6)
@@ -72,6 +74,7 @@ bug(
         "`model` returns logits. This function should make one step on the mean cross-entropy of each batch, and return the mean loss over all the samples. The last batch may be short."
     ),
     minutes=4,
+    gives_away=["updates_in_some_epochs"],
 )
 
 
@@ -87,6 +90,7 @@ bug(
         both("Remove its softmax, so that it returns logits."),
     ],
     minutes=4,
+    gives_away=["bug_in_the_training_loop"],
 )
 def softmax_twice(draw):
     k, answer = draw.integers(4, 30), "(b) ln(e + <<k - 1>>) - 1"
@@ -101,6 +105,7 @@ def softmax_twice(draw):
         r"Each call adds to `grad`, so it ends with the sum of the pieces' mean gradients. The whole batch's gradient is their average, which is that sum divided by $<<pieces>>$. The rate must make up for that: $<<pieces>> \cdot <<lr>> = <<answer>>$."
     ),
     minutes=2,
+    gives_away=["gradients_never_cleared", "bug_in_the_training_loop"],
 )
 def rate_of_a_batch_in_pieces(draw):
     pieces, size = draw.integers(2, 6), draw.one_of(10, 20, 30, 40)
@@ -157,6 +162,7 @@ def numbers_that_a_module_registers(draw):
         r"The mode decides what is computed, and `no_grad` only what is recorded. So dropout acts in the first call, and divides by the chance of being kept: $<<x>> / (1 - <<p>>) = <<x / keep>>$. In the second it changes nothing, which gives $<<answer>>$."
     ),
     minutes=2,
+    gives_away=["moments_of_dropout"],
 )
 def dropout_under_two_switches(draw):
     p = draw.one_of(0.2, 0.25, 0.4, 0.6, 0.75)

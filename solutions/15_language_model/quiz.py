@@ -13,6 +13,7 @@ both = translated(__file__)
         r"Token $<<a>>$ is followed by token $<<b>>$ most often, $<<counts[a, b]>>$ times. Each replacement saves one token, which leaves $<<len(tokens)>> - <<counts[a, b]>> = <<answer>>$."
     ),
     minutes=2,
+    gives_away=["growth_of_a_tied_model"],
 )
 def one_merge_by_hand(draw):
     tokens = np.array(draw.integers(1, 4, draw.integers(8, 15)), dtype=int)
@@ -31,6 +32,7 @@ def one_merge_by_hand(draw):
     ),
     solution=r"$(<<row[1]>> + <<alpha>>) / (<<row.sum()>> + 4 \cdot <<alpha>>) = <<answer>>$",
     minutes=2,
+    gives_away=["likeliest_bigram"],
 )
 def smoothed_probability(draw):
     alpha, total = draw.one_of(1, 2, 3), draw.one_of(20, 25, 40, 50)
@@ -70,6 +72,7 @@ def perplexity_by_hand(draw):
     solution=both(
         r"From the likeliest down, the total first reaches $<<p>>$ at $<<total>>$. Dividing the kept ones by that gives $<<answer>>$."
     ),
+    gives_away=["chance_of_a_fluent_falsehood"],
 )
 def top_p_by_hand(draw):
     kept, rest = draw.one_of(
@@ -94,6 +97,7 @@ bug(
         "This function should give a language model's logits. It adds each position's code, from position 0, to the tokens' embeddings, and applies the blocks in order. It normalises the final vectors, and takes their dot products with every embedding."
     ),
     minutes=2,
+    gives_away=['growth_of_a_tied_model', 'position_in_a_sliding_context'],
 )  # fmt: skip
 
 
@@ -145,6 +149,7 @@ def likeliest_bigram(draw):
         r"A byte has the length 1, and a merged token is as long as its two halves together. In order, the four merged tokens have the lengths $<<lengths>>$. So the text has $<<added(parts)>> = <<answer>>$ bytes."
     ),
     minutes=3,
+    gives_away=["growth_of_a_tied_model"],
 )
 def bytes_behind_the_tokens(draw):
     a, b, c, d, e = draw.shuffled(range(97, 123))[:5]
