@@ -16,6 +16,7 @@ from course_tools.commands.grade import grade
 from course_tools.commands.handout import handout
 from course_tools.commands.init import init
 from course_tools.commands.lecture import lecture
+from course_tools.commands.marks import marks
 from course_tools.commands.quiz import quiz
 from course_tools.commands.roster import roster
 from course_tools.commands.site import site
@@ -61,6 +62,7 @@ for _command in (
     assign,
     export,
     quiz,
+    marks,
     site,
     build,
 ):

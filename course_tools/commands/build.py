@@ -20,10 +20,10 @@ def build(
     from course_tools.authoring.chapters import written_notebook
     from course_tools.submission.needs import NO_PYTORCH, lacks_pytorch
 
-    picked = layout.pick_chapters(chapters or [], layout.chapters())
+    picked = layout.pick_chapters(chapters or [], layout.notebooks())
     unrecorded = []
     # The notebooks are made from the records, so those come first.
-    for chapter in filter(records.is_stale, picked):
+    for chapter in (c for c in layout.chapters() if c in picked and records.is_stale(c)):
         if lacks_pytorch(written_notebook(chapter)):
             unrecorded.append(f"The records of {chapter} are stale. {NO_PYTORCH}")
             continue

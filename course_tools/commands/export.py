@@ -17,7 +17,7 @@ def export(
     ],
     chapters: Annotated[
         list[str] | None,
-        typer.Argument(help="Names, numbers or `term`. By default, all that have a column."),
+        typer.Argument(help="Chapters, quizzes or `term`. By default, all that have a column."),
     ] = None,
     column: Annotated[
         list[str] | None,
@@ -39,17 +39,15 @@ def export(
     no_sandbox: NoSandboxFlag = False,
 ) -> None:
     """Fill the settled marks into a platform's sheet, and zip the feedback. Writes export/."""
+    from course_tools.classroom import paths, sheets
     from course_tools.classroom.folder import Classroom
-    from course_tools.results.export import TERM, Export, Request, check_sheet
+    from course_tools.results.export import Export, Request, check_sheet
 
     if out_of is not None and not 0 < out_of < math.inf:
         raise CourseError("--out-of must be a number above 0.")
     with Classroom.locked(folder) as room:
-        named = [
-            chapter
-            for name in chapters or ()
-            for chapter in layout.pick_chapters([name], [*room.chapters(), TERM])
-        ]
+        known = [*room.chapters(), *sheets.names(room), paths.TERM]
+        named = [each for name in chapters or () for each in layout.pick_chapters([name], known)]
         request = Request(
             sheet, named, column or (), id_column, out_of, zero_missing, replace, encoding
         )

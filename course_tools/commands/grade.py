@@ -99,12 +99,16 @@ def graded(room: "Classroom", named: Sequence[str], no_sandbox: bool) -> "Summar
 def write_down(room: "Classroom", summary: "Summary") -> None:
     from course_tools.classroom.gradebook import back_up
     from course_tools.grading.try_source import source_warnings
+    from course_tools.policy import read_policy
     from course_tools.results import write_results
     from course_tools.results.refresh_feedback import refresh_feedback
+    from course_tools.results.term import outside_the_parts
 
-    warnings = source_warnings(room, sorted({outcome.assignment for outcome in summary.outcomes}))
-    feedback_problems = refresh_feedback(room, summary.outcomes)
+    of_chapters = [outcome for outcome in summary.outcomes if not outcome.is_from_a_sheet]
+    warnings = source_warnings(room, sorted({outcome.assignment for outcome in of_chapters}))
+    feedback_problems = refresh_feedback(room, of_chapters)
     write_results(room.root, summary.outcomes)
+    warnings += outside_the_parts(summary.outcomes, read_policy(room))
     back_up(room.course_directory().db_url)
     for problem in summary.problems + feedback_problems + warnings:
         typer.echo(problem, err=True)

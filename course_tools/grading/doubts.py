@@ -10,10 +10,10 @@ from course_tools.classroom import paths
 from course_tools.classroom.history import Collection, History, now
 from course_tools.classroom.receipts import Receipt
 from course_tools.grading.judgements import described
+from course_tools.marks.holds import not_due
 from course_tools.marks.outcomes import Hold, Outcome
 from course_tools.messages import Message
 from course_tools.policy.lateness import Deadline
-from course_tools.policy.rules import shown
 from course_tools.policy.values import in_utc
 from course_tools.students.index import Index
 from course_tools.students.roster import Student
@@ -134,10 +134,7 @@ class Doubts:
             "Take in a fresh download. If there is nothing more, run: {all_in}", all_in=self._all_in
         )
         if due and due > now():
-            yield Hold(
-                Message("It is not due until {due}.", due=shown(due, zone)),
-                Message("Wait, or move the date in {policy}.", policy=paths.POLICY),
-            )
+            yield not_due(due, self.deadline.policy)
         elif until == datetime.min:
             yield Hold(
                 Message("No download of this chapter has been taken in for the class."), take_in

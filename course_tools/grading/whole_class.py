@@ -2,7 +2,7 @@
 
 import compileall
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from course_tools.grading.autograde import Job, autograde, explain_ungraded
 from course_tools.grading.consent import require_sandbox_or_consent
 from course_tools.grading.read_outcomes import graded_notebook, outcomes_of
 from course_tools.grading.steps import ContainedExecute
+from course_tools.marks.from_sheets import sheet_outcomes
 from course_tools.marks.holds import held_lines
 from course_tools.marks.outcomes import Outcome
 from course_tools.policy import Policy, read_policy
@@ -33,14 +34,14 @@ class Summary:
 
     def read_again(self, room: Classroom) -> "Summary":
         """Once something has been learnt that needs no notebook to be run."""
-        policy, chapters = read_policy(room), dict.fromkeys(o.assignment for o in self.outcomes)
-        return replace(self, outcomes=[o for c in chapters for o in outcomes_of(room, c, policy)])
+        chapters = dict.fromkeys(o.assignment for o in self.outcomes if not o.is_from_a_sheet)
+        return replace(self, outcomes=_outcomes(room, chapters, read_policy(room)))
 
     def lines(self, class_dir: Path) -> list[str]:
         """For the instructor's terminal."""
         if not self.outcomes:
             return ["Nothing to grade. Use --from, or fill submitted/<student>/<chapter>/."]
-        counts = Counter(outcome.status for outcome in self.outcomes)
+        counts = Counter(outcome.standing for outcome in self.outcomes)
         remarks = [
             f"{o.student_id}, {o.assignment}: {remark}"
             for o in sorted(self.outcomes, key=lambda o: (o.assignment, o.student_id))
@@ -77,15 +78,26 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     for job, failure in with_progress(finished, "Grading", len(jobs)):
         failures.set(job.chapter, job.student, to=failure or None)
 
-    with room.gradebook() as gradebook:
-        known = [each.name for each in gradebook.assignments if each.name in begun]
-    outcomes = [outcome for chapter in known for outcome in outcomes_of(room, chapter, policy)]
+    outcomes = _outcomes(room, begun, policy)
     explain_ungraded(room, outcomes)
     problems = [f"{student} is not on the roster, and was not graded." for student in strangers]
     if "[" in str(room.root):
         problems.append(f"The formgrader lists nothing while there is a [ in {room.root}.")
     problems += [f"Warning: {warning}" for warning in policy.warnings]
     return Summary(outcomes, len(jobs), len(every_job) - len(jobs), problems)
+
+
+def as_last_graded(room: Classroom) -> Summary:
+    """The whole class's outcomes, with no submission run."""
+    policy = read_policy(room)
+    return Summary(_outcomes(room, _chapters_under_way(room, (), policy), policy), 0, 0, [])
+
+
+def _outcomes(room: Classroom, chapters: Container[str], policy: Policy) -> list[Outcome]:
+    with room.gradebook() as gradebook:
+        known = [each.name for each in gradebook.assignments if each.name in chapters]
+    outcomes = [outcome for chapter in known for outcome in outcomes_of(room, chapter, policy)]
+    return [*outcomes, *sheet_outcomes(room, policy)]
 
 
 def _chapters_under_way(room: Classroom, named: Sequence[str], policy: Policy) -> list[str]:

@@ -2,10 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 
+from course_tools.classroom import paths
 from course_tools.marks.outcomes import Hold, Outcome
+from course_tools.messages import Message
+from course_tools.policy.rules import Policy, shown
 
 _NAMED = 20
+
+
+def not_due(due: datetime, policy: Policy) -> Hold:
+    return Hold(
+        Message("It is not due until {due}.", due=shown(due, policy.timezone)),
+        Message("Wait, or move the date in {policy}.", policy=paths.POLICY),
+    )
 
 
 def held(outcomes: Iterable[Outcome]) -> dict[tuple[str, Hold], list[str]]:

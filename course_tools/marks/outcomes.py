@@ -1,5 +1,7 @@
 """What grading found, as plain data for the spreadsheets, the feedback and the class report."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -8,9 +10,9 @@ from typing import Literal
 from nbformat import NotebookNode
 
 from course_lib.checks import Verdict
-from course_tools.classroom.history import Judgement
+from course_tools.classroom.history import Judgement, now
 from course_tools.policy.lateness import Lateness
-from course_tools.spelling import is_wide
+from course_tools.spelling import full_name
 from course_tools.submission.cells import our_metadata
 
 Status = Literal["graded", "flagged", "ungradable", "missing", "excused"]
@@ -47,7 +49,7 @@ class ExerciseOutcome:
 
 @dataclass(frozen=True)
 class Outcome:
-    """One student and one chapter."""
+    """One student, and one chapter or sheet of marks."""
 
     student_id: str
     assignment: str
@@ -66,6 +68,16 @@ class Outcome:
     lateness: Lateness | None = None
     holds: tuple[Hold, ...] = ()  # With none, the mark is settled.
     remarks: tuple[str, ...] = ()  # worth printing, though they put nothing in doubt
+    is_from_a_sheet: bool = False  # It is a quiz or a column of points, and no chapter.
+
+    @property
+    def is_awaited(self) -> bool:
+        """Nothing has come, and nothing is due yet."""
+        return self.status == "missing" and bool(self.due and self.due > now())
+
+    @property
+    def standing(self) -> str:
+        return "not due" if self.is_awaited else self.status
 
     @property
     def is_marked(self) -> bool:
@@ -74,9 +86,16 @@ class Outcome:
 
     @property
     def full_name(self) -> str:
-        """A name in Chinese characters has the family name first, and no space."""
-        first, last = self.first_name, self.last_name
-        return last + first if is_wide(first + last) else f"{first} {last}".strip()
+        return full_name(self.first_name, self.last_name)
+
+
+def assignments_of(outcomes: Iterable[Outcome]) -> list[str]:
+    """The chapters, and then the sheets, with `week-4` before `week-10`."""
+    is_from_a_sheet = {outcome.assignment: outcome.is_from_a_sheet for outcome in outcomes}
+    return sorted(
+        is_from_a_sheet,
+        key=lambda name: (is_from_a_sheet[name], re.sub(r"\d+", lambda n: n[0].zfill(9), name)),
+    )
 
 
 def verdict_of(test: NotebookNode) -> Verdict:

@@ -41,12 +41,19 @@ class StudentRules(Table):
     handed_in: Day = None  # a datetime, or a date if no time is given
 
 
+class PartRules(Table):
+    share: Percent  # of the final mark
+    items: Annotated[list[str], Field(min_length=1)]  # chapters, and sheets of marks
+    drop_lowest: Count = 0
+
+
 class Policy(Table):
     timezone: Zone = UTC
     drop_lowest: Count = 0
     late: LateRules = LateRules()
     chapters: dict[str, ChapterRules] = {}
     students: dict[str, dict[str, StudentRules]] = {}
+    parts: dict[str, PartRules] = {}
     _lacks_zone: bool = False
 
     def of_chapter(self, chapter: str) -> ChapterRules:
@@ -54,6 +61,10 @@ class Policy(Table):
 
     def of_student(self, student: str, chapter: str) -> StudentRules:
         return self.students.get(student, {}).get(chapter) or StudentRules()
+
+    @property
+    def items(self) -> list[str]:
+        return [item for part in self.parts.values() for item in part.items]
 
     @property
     def lacks_zone(self) -> bool:

@@ -1,9 +1,12 @@
 """The values that TOML has no type for, and the name that a misspelt one may mean."""
 
 import difflib
+import re
 from collections.abc import Collection
 from datetime import UTC, date, datetime, time, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
+
+from course_tools.spelling import letters
 
 A_TIME = "a date and time such as 2027-03-01T23:59:00"
 
@@ -16,6 +19,20 @@ def nearest(name: str, names: Collection[str]) -> str | None:
     holding = [each for each in folded if wanted in each]
     found = difflib.get_close_matches(wanted, numbered or holding or folded, n=1, cutoff=0)
     return folded[found[0]] if found else None
+
+
+def misspelt(name: str, names: Collection[str]) -> str | None:
+    """What it is surely meant for. `week-5` is another quiz than `week-3`, and no slip for it."""
+    if re.match(r"\d+(_|$)", name):
+        return nearest(name, names)
+    bare = {re.sub(r"^\d+_", "", each): each for each in names}  # a chapter without its number
+    alike = {letters(n): bare[n] for n in bare if _numbers(n) == _numbers(name)}
+    found = difflib.get_close_matches(letters(name), alike, n=1, cutoff=0.85)
+    return alike[found[0]] if found else None
+
+
+def _numbers(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d+", name)]
 
 
 def zone(value: object) -> tzinfo:

@@ -17,7 +17,7 @@ from course_tools.authoring.editions import release_in
 from course_tools.classroom import contents, paths
 from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 from course_tools.results.feedback_notebook import write_notebook
-from course_tools.results.pages import write_page
+from course_tools.results.pages import points, write_page
 from course_tools.results.penalty import explain_penalty
 from course_tools.spreadsheet import number
 from course_tools.submission.cells import exercise_name, grade_id, our_metadata, title_of
@@ -56,7 +56,7 @@ def write_feedback(class_dir: Path, outcome: Outcome) -> Path | None:
         "title": title or chapter,
         "outcome": outcome,
         "name": outcome.full_name,
-        "total": _points(outcome.score, outcome.max_score, _) if outcome.score is not None else "",
+        "total": points(outcome.score, outcome.max_score, _) if outcome.score is not None else "",
         "notices": _notices(outcome, _),
         "sections": sections,
         "words": {
@@ -82,7 +82,7 @@ def _section(
         state, verdict = "waiting", _("Not marked yet")
     else:
         state = "full" if exercise.score >= exercise.max_score else "lost"
-        verdict = _points(exercise.score, exercise.max_score, _)
+        verdict = points(exercise.score, exercise.max_score, _)
     why = "\n".join(_reasons(exercise, _)) if state == "lost" else ""
     if exercise.extra_credit:
         verdict += _(" (extra credit: {points})").format(points=number(exercise.extra_credit))
@@ -126,10 +126,6 @@ def _typed(answer: NotebookNode | None, exercise: ExerciseOutcome) -> str:
     if answer is None or exercise.is_blank:
         return ""
     return _shortened(f"{answer.source}\n\n{our_metadata(answer).get('beside', '')}".rstrip())
-
-
-def _points(score: float, max_score: float, _: Callable[[str], str]) -> str:
-    return _("{score} of {max_score}").format(score=number(score), max_score=number(max_score))
 
 
 def _notices(outcome: Outcome, _: Callable[[str], str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean, median
 
-from course_tools.marks.outcomes import Outcome
+from course_tools.marks.outcomes import Outcome, assignments_of
 from course_tools.messages import Message
 from course_tools.results.term import TermMark, share
 
@@ -24,6 +24,7 @@ class Cell:
 class Line:
     student: Outcome  # any of theirs, for the id and name
     percent: float | None
+    parts: list[float | None]
     cells: list[Cell]
     worries: list[str]
 
@@ -34,10 +35,12 @@ class Glance:
     lines: list[Line]  # the lowest term mark first
     median: float | None
     is_begun: bool  # Something is due.
+    parts: list[str]
+    is_so_far: bool
 
 
 def glance(outcomes: Sequence[Outcome], marks: Mapping[str, TermMark]) -> Glance:
-    chapters = sorted({outcome.assignment for outcome in outcomes})
+    chapters = assignments_of(outcomes)
     by_student: dict[str, dict[str, Outcome]] = defaultdict(dict)
     for outcome in outcomes:
         by_student[outcome.student_id][outcome.assignment] = outcome
@@ -45,6 +48,7 @@ def glance(outcomes: Sequence[Outcome], marks: Mapping[str, TermMark]) -> Glance
         Line(
             next(iter(own.values())),
             marks[student].percent,
+            [part.percent for part in marks[student].parts],
             [_cell(own[c], marks[student]) if c in own else Cell() for c in chapters],
             list(_worries(marks[student])),
         )
@@ -52,8 +56,14 @@ def glance(outcomes: Sequence[Outcome], marks: Mapping[str, TermMark]) -> Glance
     ]
     lines.sort(key=lambda line: (line.percent is None, line.percent))
     percents = [line.percent for line in lines if line.percent is not None]
+    own_marks = [marks[student] for student in by_student]
     return Glance(
-        chapters, lines, median(percents) if percents else None, any(m.due for m in marks.values())
+        chapters,
+        lines,
+        median(percents) if percents else None,
+        is_begun=any(mark.due for mark in own_marks),
+        parts=[part.name for mark in own_marks[:1] for part in mark.parts],
+        is_so_far=any(mark.is_so_far for mark in own_marks),
     )
 
 
@@ -61,7 +71,7 @@ def _cell(outcome: Outcome, mark: TermMark) -> Cell:
     is_due = any(outcome is each for each in mark.due)
     if outcome.status == "missing" and not is_due:
         return Cell()
-    percent = 100 * share(outcome) if outcome.max_score else 0
+    percent = 100 * share(outcome)
     styles = {
         "low": is_due and _is_known(outcome) and percent < LOW_PERCENT,
         "soft": not is_due,
@@ -77,7 +87,7 @@ def _is_known(outcome: Outcome) -> bool:
 
 def _worries(mark: TermMark) -> Iterator[str]:
     """Work that waits for the instructor is never held against the student."""
-    known = [outcome for outcome in mark.due if _is_known(outcome)]
+    known = [outcome for outcome in mark.due if _is_known(outcome) and not outcome.is_from_a_sheet]
     percents = [100 * share(outcome) for outcome in known]
     latest = known[-3:]
     missed = sum(outcome.status == "missing" for outcome in latest)

@@ -1,12 +1,16 @@
 """What a cell is for, and where grading keeps its notes on a notebook or a cell."""
 
+import json
 import re
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from nbformat import NotebookNode
 
 Role = Literal["prose", "given", "demo", "answer", "test", "added"]
 
+SAVED = "saved"  # In our metadata, until a project has run: the outputs that it came with.
 LANGUAGE_LINE = re.compile(r"""^course_lib\.use_language\(["'](\w+)["']\)""", re.MULTILINE)
 _WORDS = re.compile(r'(?s:^[ \t]*""".*?""")|#.*', re.MULTILINE)  # docstrings and comments
 
@@ -46,8 +50,22 @@ def role(cell: NotebookNode) -> Role:
     return "demo" if "demo" in cell.metadata.get("tags", ()) else "given"
 
 
-def title_of(notebook: NotebookNode) -> str:
-    texts = (cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+def is_task(cell: NotebookNode) -> bool:
+    return bool(cell.metadata.get("nbgrader", {}).get("task"))
+
+
+def is_project(notebook: NotebookNode) -> bool:
+    """With no test, it is the student's own program, and a person marks all of it."""
+    return not any(role(cell) == "test" for cell in notebook.cells)
+
+
+def title_in(path: Path) -> str:
+    """Of a notebook that we wrote, if there is one. Plain JSON is many times faster to read."""
+    return title_of(json.loads(path.read_bytes())) if path.is_file() else ""
+
+
+def title_of(notebook: Mapping[str, Any]) -> str:
+    texts = ("".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "markdown")
     lines = (line for text in texts for line in text.splitlines())
     return next((line[2:].strip() for line in lines if line.startswith("# ")), "")
 

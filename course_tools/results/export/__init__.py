@@ -1,6 +1,6 @@
 """Marks into the sheet that the instructor downloaded, and feedback into zips to upload."""
 
 from course_tools.results.export.exporting import Export, check_sheet
-from course_tools.results.export.request import TERM, Request
+from course_tools.results.export.request import Request
 
-__all__ = ["TERM", "Export", "Request", "check_sheet"]
+__all__ = ["Export", "Request", "check_sheet"]

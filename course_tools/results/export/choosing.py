@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from course_tools.classroom.memory import Memory
+from course_tools.classroom.paths import TERM
 from course_tools.classroom.receipts import Receipt
 from course_tools.errors import CourseError
 from course_tools.platforms.moodle import Worksheet
 from course_tools.platforms.sheet import Sheet
 from course_tools.results.export import columns
 from course_tools.results.export.columns import Titles
-from course_tools.results.export.request import TERM, Request, Target
+from course_tools.results.export.request import Request, Target
 from course_tools.spreadsheet import number
 
-Receipts = Mapping[str, Mapping[str, Receipt]]  # of each graded chapter, by student
+Receipts = Mapping[str, Mapping[str, Receipt]]  # of each graded chapter or sheet, by student
 
 _REAL = " Moodle imports only a column that was exported with the display type Real."
 
@@ -38,6 +39,7 @@ def choose(
         chosen = {named[0]: sheet.only_column}
     else:
         plain = columns.plain_columns(sheet, titles, zero_counts)
+        plain |= {c: n for n in receipts if n not in titles for c in columns.headed(sheet, n)}
         chosen = _found(sheet, named, list(receipts), plain, _as_told(sheet, named, told))
     if len(set(chosen.values())) < len(chosen):
         raise CourseError("Two chapters cannot share a column. Give each its own --column.")

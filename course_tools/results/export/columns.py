@@ -1,7 +1,6 @@
 """Which columns of a sheet plainly are a chapter's homework."""
 
 import difflib
-import json
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -12,6 +11,7 @@ from course_tools.classroom import paths
 from course_tools.errors import CourseError
 from course_tools.platforms.sheet import MAXIMUM, Sheet
 from course_tools.spelling import letters
+from course_tools.submission.cells import title_in
 
 Titles = Mapping[str, Collection[str]]  # of each chapter, as `letters`
 
@@ -29,11 +29,7 @@ _NUMERAL = re.compile(f"(?:(?<=第)|(?<=作业|实验|练习))({'|'.join(reverse
 def titles_of(class_dir: Path, chapter: str) -> set[str]:
     """Its name, and its title in this class and in each edition, without the number."""
     editions = [layout.notebook_folder(lang) / f"{chapter}.ipynb" for lang in LANGUAGES]
-    titles = {chapter}
-    for path in [paths.release(class_dir, chapter), *editions]:
-        cells = json.loads(path.read_bytes())["cells"] if path.is_file() else []
-        prose = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
-        titles.update(re.findall(r"(?m)^# (.+)", prose)[:1])
+    titles = {chapter, *map(title_in, [paths.release(class_dir, chapter), *editions])}
     return {letters(re.sub(r"^[\d\W_]*(The )?", "", title)) for title in titles} - {""}
 
 
@@ -43,8 +39,7 @@ def plain_columns(sheet: Sheet, titles: Titles, zero_counts: bool) -> dict[int, 
     found: dict[int, str | None] = {}
     counted: dict[int, int] = {}  # "Lab 3", which is chapter 3 only if labs and chapters keep step
     for column in _open(sheet):
-        heading = re.sub(r"\(\d+ ?%\)", "", MAXIMUM.sub("", sheet.title(column)))
-        heading = _NUMERAL.sub(lambda numeral: str(_NUMERALS.index(numeral[1]) + 1), heading)
+        heading = _NUMERAL.sub(lambda n: str(_NUMERALS.index(n[1]) + 1), _heading(sheet, column))
         titled, rest = _without_title(heading, titles)
         words = _PLAIN.fullmatch(rest) if len(re.findall(r"\d+", heading)) <= 2 else None
         if rest and not words:
@@ -61,6 +56,15 @@ def plain_columns(sheet: Sheet, titles: Titles, zero_counts: bool) -> dict[int, 
     if keep_step and not (zero_counts and 0 not in counted.values()):
         found |= {column: by_number.get(number) for column, number in counted.items()}
     return {column: chapter for column, chapter in sorted(found.items()) if chapter}
+
+
+def headed(sheet: Sheet, name: str) -> list[int]:
+    """The columns whose heading is this name, and at most a maximum."""
+    return [c for c in _open(sheet) if letters(_heading(sheet, c)) == letters(name)]
+
+
+def _heading(sheet: Sheet, column: int) -> str:
+    return re.sub(r"\(\d+ ?%\)", "", MAXIMUM.sub("", sheet.title(column)))
 
 
 def _without_title(text: str, titles: Titles) -> tuple[str | None, str]:

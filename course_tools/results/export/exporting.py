@@ -9,6 +9,7 @@ from nbgrader.api import Gradebook
 from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.memory import Memory
+from course_tools.classroom.paths import TERM
 from course_tools.classroom.receipts import Receipt, read_receipt
 from course_tools.errors import CourseError
 from course_tools.marks.holds import held_lines
@@ -19,7 +20,7 @@ from course_tools.results.export import columns, marks
 from course_tools.results.export.choosing import choose
 from course_tools.results.export.opening import open_sheet
 from course_tools.results.export.people import Matches, match_rows
-from course_tools.results.export.request import TERM, Request, Target
+from course_tools.results.export.request import Request, Target
 from course_tools.results.export.saving import contents_of, digest, save
 from course_tools.results.export.worksheet import learn
 from course_tools.results.export.zips import write_zips
@@ -92,9 +93,11 @@ class Export:
 
     def learn_times(self) -> bool:
         """Take the times of handing in from Moodle's worksheet. Returns whether any was new."""
-        if not isinstance(self.sheet, Worksheet) or TERM in self.asked:
+        if not isinstance(self.sheet, Worksheet):
             return False
         ((chapter, target),) = self.asked.items()
+        if chapter not in self.room.chapters():
+            return False
         rows, receipts, zone = self.matches[chapter], self.receipts[chapter], self.policy.timezone
         with self.room.gradebook() as gradebook:
             is_new = learn(gradebook, chapter, self.sheet, target.column, rows, receipts, zone)
@@ -127,7 +130,7 @@ class Export:
         )
         counted = {o.assignment for mark in term.values() for o in mark.due if TERM in self.targets}
         lines += held_lines(o for o in outcomes if o.assignment in {*self.targets, *counted})
-        uploads = {list(files)[-1]: self.sheet.upload_advice} | self._write_zips(outcomes)
+        uploads = {list(files)[-1]: self.sheet.upload_advice} | self._write_zips(outcomes, term)
         lines.append(f"Upload these from {folder}, in this order:")
         return lines + [f"  {n}. {name}: {how}" for n, (name, how) in enumerate(uploads.items(), 1)]
 
@@ -141,12 +144,18 @@ class Export:
         }
         yield from (f"{title}: {', '.join(each)}." for title, each in lists.items() if each)
 
-    def _write_zips(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
+    def _write_zips(self, outcomes: Sequence[Outcome], term: dict[str, TermMark]) -> dict[str, str]:
+        """A page that shows a held mark stays behind."""
         uploads: dict[str, str] = {}
-        for chapter in (chapter for chapter in self.targets if chapter != TERM):
-            own = [outcome for outcome in outcomes if outcome.assignment == chapter]
-            receipts, rows = self.receipts[chapter], self.matches[chapter].students
-            uploads |= write_zips(self.room.root, own, receipts, self.roster, self.sheet, rows)
+        for name in self.targets:
+            own = [outcome for outcome in outcomes if outcome.assignment == name]
+            ready = [o.student_id for o in own if not o.holds or o.score is None]
+            if name == TERM:
+                ready = [student for student, mark in term.items() if mark.percent is not None]
+            receipts = self.receipts.get(name) or dict.fromkeys(self.roster.students, Receipt())
+            students = [self.roster.students[id] for id in ready]
+            rows = self.matches[name].students
+            uploads |= write_zips(self.room.root, name, students, receipts, self.sheet, rows)
         return uploads
 
 
@@ -156,7 +165,7 @@ def _marks(
     if chapter == TERM:
         return {student: marks.term_mark(mark) for student, mark in term.items()}
     own = [outcome for outcome in outcomes if outcome.assignment == chapter]
-    if not own[0].max_score:
+    if not own[0].max_score and not own[0].is_from_a_sheet:
         raise CourseError(f"{chapter} is worth no points, so it has no marks to export.")
     return {outcome.student_id: marks.chapter_mark(outcome) for outcome in own}
 

@@ -9,11 +9,9 @@ from pathlib import Path
 from course_tools.atomic import write_whole
 from course_tools.classroom import paths
 from course_tools.classroom.receipts import Receipt
-from course_tools.marks.outcomes import Outcome
 from course_tools.platforms import canvas, moodle
 from course_tools.platforms.sheet import Sheet
 from course_tools.spelling import as_id
-from course_tools.students.index import Index
 from course_tools.students.roster import Student
 
 _ADVICE = {
@@ -25,20 +23,19 @@ _ADVICE = {
 
 def write_zips(
     class_dir: Path,
-    outcomes: Sequence[Outcome],
+    chapter: str,
+    students: Sequence[Student],
     receipts: Mapping[str, Receipt],
-    roster: Index,
     sheet: Sheet,
     rows: Mapping[int, str],
 ) -> dict[str, str]:
-    """Of one chapter. Returns what to do with each. A page that shows a held mark stays behind."""
-    chapter, participants = outcomes[0].assignment, _participants(sheet, rows, receipts)
+    """Returns what to do with each."""
+    participants = _participants(sheet, rows, receipts)
     senders = Counter((receipt.platform, receipt.platform_id) for receipt in receipts.values())
     zips: dict[str, dict[str, bytes]] = {use: {} for use in _ADVICE}
-    for outcome in outcomes:
-        student, receipt = roster.students[outcome.student_id], receipts[outcome.student_id]
-        page = paths.feedback_page(class_dir, student.id, chapter)
-        if not page.is_file() or outcome.holds and outcome.score is not None:
+    for student in students:
+        page, receipt = paths.feedback_page(class_dir, student.id, chapter), receipts[student.id]
+        if not page.is_file():
             continue
         if _is_own_on_canvas(receipt, student) and senders["canvas", receipt.platform_id] == 1:
             notebook = paths.feedback_notebook(class_dir, student.id, chapter).read_bytes()
@@ -48,11 +45,11 @@ def write_zips(
                 notebook
             )
         elif number := participants.get(student.id):
-            name = outcome.full_name or student.id
+            name = student.full_name or student.id
             folder = moodle.feedback_folder(receipt.platform_name, number, name)
             zips["-moodle"][f"{folder}/{chapter}-feedback.html"] = page.read_bytes()
         else:
-            name = "_".join(filter(None, [student.id, as_id(outcome.full_name), chapter]))
+            name = "_".join(filter(None, [student.id, as_id(student.full_name), chapter]))
             zips[""][f"{name}.html"] = page.read_bytes()
     uploads = {}
     for use, files in zips.items():
