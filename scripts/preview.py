@@ -19,7 +19,7 @@ from course_tools import layout
 
 
 def main(chapter: str, out: Path) -> None:
-    (chapter,) = layout.pick_chapters([chapter], layout.chapters())
+    (chapter,) = layout.pick_chapters([chapter], layout.notebooks())
     out.mkdir(parents=True, exist_ok=True)
     numbers = itertools.count(1)
     explorers: list[explorer.Explorer] = []

@@ -30,10 +30,11 @@ def main(lang: str, name: str) -> None:
     if name == "library":
         update_po(catalogue.library_po(lang), sorted(catalogue.in_library()))
         return
-    (chapter,) = layout.pick_chapters([name], layout.chapters())
+    (chapter,) = layout.pick_chapters([name], layout.notebooks())
     messages = catalogue.in_chapter(chapter) + solved_run(chapter).messages
     update_po(catalogue.chapter_po(chapter, lang), messages)
-    update_po(catalogue.quiz_po(chapter, lang), catalogue.in_quiz(chapter))
+    if chapter in layout.chapters():
+        update_po(catalogue.quiz_po(chapter, lang), catalogue.in_quiz(chapter))
     update_po(code_text.po_file(chapter, lang), code_text.phrases(source_notebook(chapter)))
     digests = {cell: done.digest for cell, done in translations.read(chapter, lang).items()}
     for cell in source_notebook(chapter).cells:

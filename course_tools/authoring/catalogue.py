@@ -86,7 +86,7 @@ def untranslated(path: Path, english: Iterable[str]) -> list[str]:
 
 def compiled(lang: str) -> bytes:
     catalog = _PlainCatalog(fuzzy=False)
-    for path in (library_po(lang), *(chapter_po(chapter, lang) for chapter in layout.chapters())):
+    for path in (library_po(lang), *(chapter_po(chapter, lang) for chapter in layout.notebooks())):
         for english, translation in po.read(path).items():
             if translation:
                 catalog.add(english, translation)

@@ -93,6 +93,8 @@ def _expanded(cell: NotebookNode, chapter: str) -> NotebookNode:
     elif "test" in marker and "points" in marker:
         cell_id = f"{marker['test']}_test"
         roles = {"grade": True, "locked": True, "points": marker["points"]}
+    elif "task" in marker and "points" in marker:
+        cell_id, roles = marker["task"], {"task": True, "locked": True, "points": marker["points"]}
     elif "id" in marker:
         cell_id = marker["id"]
         if cell.cell_type == "code" and not is_demo(cell):
@@ -100,7 +102,7 @@ def _expanded(cell: NotebookNode, chapter: str) -> NotebookNode:
     else:
         raise CourseError(
             f"{chapter}: the cell that begins {cell.source[:50]!r} needs id=, answer=, "
-            "or test= with points=."
+            "or test= or task= with points=."
         )
     metadata: dict[str, Any] = {"tags": marker["tags"]} if "tags" in marker else {}
     if "folded" in marker.get("tags", []):

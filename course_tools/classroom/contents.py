@@ -5,37 +5,42 @@ import fnmatch
 import hashlib
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from course_tools.errors import CourseError
 
-MAX_FILES = 1000
+MAX_FILES = 5000
 MAX_BYTES = 100 * 10**6
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 _CLUTTER = (".*", "__pycache__", "__MACOSX", "*.pyc", "feedback", "course_lib")
 
 
 def files_in(folder: Path) -> Iterator[Path]:
     """Ordinary files only: a link could point at the solutions."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(filter(_matters, folders))
-        paths = (Path(parent, name) for name in sorted(filter(_matters, names)))
+        folders[:] = sorted(filter(matters, folders))
+        paths = (Path(parent, name) for name in sorted(filter(matters, names)))
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
 
 
-def _matters(name: str) -> bool:
+def matters(name: str) -> bool:
     return not any(fnmatch.fnmatch(name, pattern) for pattern in _CLUTTER)
 
 
 def support_files(folder: Path) -> dict[Path, Path]:
     """The data and modules beside a notebook, by their path within the folder."""
     files = [path for path in files_in(folder) if path.suffix.lower() != ".ipynb"]
-    if len(files) > MAX_FILES or sum(path.stat().st_size for path in files) > MAX_BYTES:
+    check_sizes([path.stat().st_size for path in files])
+    return {path.relative_to(folder): path for path in files}
+
+
+def check_sizes(sizes: Sequence[int]) -> None:
+    if len(sizes) > MAX_FILES or sum(sizes) > MAX_BYTES:
         raise CourseError(
             f"The files beside the notebook are past the limit of {MAX_FILES:,} files "
             f"or {MAX_BYTES // 10**6} MB."
         )
-    return {path.relative_to(folder): path for path in files}
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -58,7 +63,7 @@ def find_notebook(expected: Path) -> Path:
 def copy_exchange_files(submitted: Path, to: Path) -> None:
     """nbgrader's exchange needs these two beside a result, to hand the feedback back."""
     to.mkdir(parents=True, exist_ok=True)
-    for name in ("timestamp.txt", "submission_secret.txt"):
+    for name in EXCHANGE_FILES:
         (to / name).unlink(missing_ok=True)
         if (submitted / name).is_file() and not (submitted / name).is_symlink():
             shutil.copyfile(submitted / name, to / name)

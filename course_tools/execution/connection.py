@@ -68,14 +68,16 @@ class Kernel:
             self._wait_until_ready()
             self.close = stack.pop_all().close
 
-    def run(self, code: str, seconds: float, **test: str) -> dict[str, Any]:
+    def run(
+        self, code: str, seconds: float, *, is_guarded: bool = True, **test: str
+    ) -> dict[str, Any]:
         """Run a cell and return the kernel's report. Raises Stopped if a limit was broken."""
         self._allowance.truncate(0)
         request = {"code": code, "silent": False, "user_expressions": test}
         report = self._ask("execute_request", request, seconds).get("report")
         if not isinstance(report, dict):
             raise Stopped("death")
-        if report["tampering"]:
+        if report["tampering"] and is_guarded:
             raise Stopped("tampering", str(report["tampering"]))
         return report
 

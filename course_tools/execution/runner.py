@@ -172,7 +172,7 @@ class _Runner:
     def _send(self, code: str, **about: str) -> dict[str, Any]:
         if time.monotonic() - self.start > self.limits.notebook_seconds:
             raise CourseError(f"The notebook ran for more than {self.limits.notebook_seconds:g} s.")
-        report = self.kernel.run(code, self.limits.cell_seconds, **about)
+        report = self.kernel.run(code, self.limits.cell_seconds, is_guarded=True, **about)
         self.absent.update(report["absent"])
         return report
 

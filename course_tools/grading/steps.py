@@ -19,6 +19,7 @@ from course_tools.errors import CourseError
 from course_tools.execution import sandbox
 from course_tools.execution.kernel import hidden_part
 from course_tools.execution.kernel.limits import Limits
+from course_tools.execution.project import run_project
 from course_tools.execution.runner import run_notebook
 from course_tools.grading.consent import require_sandbox_or_consent
 from course_tools.grading.judgements import follow_the_work
@@ -27,7 +28,7 @@ from course_tools.marks.outcomes import verdict_of
 from course_tools.policy import read_policy
 from course_tools.policy.lateness import Deadline, points
 from course_tools.releasing.leaks import is_a_copy_of_the_source
-from course_tools.submission.cells import grade_id, our_metadata, role
+from course_tools.submission.cells import grade_id, is_project, our_metadata, role
 from course_tools.submission.reading import read_notebook
 from course_tools.submission.rebuild import rebuild
 from course_tools.submission.stamps import has_its_checksum
@@ -111,7 +112,8 @@ class ContainedExecute(Execute):
             for name, path in ours.items()
             if not (is_a_copy_of_the_source(path) or name in theirs and str(name) in editable)
         }
-        run_notebook(nb, self.limits, files, private=[Path(converter.coursedir.root)])
+        run = run_project if is_project(nb) else run_notebook
+        run(nb, self.limits, files, [Path(converter.coursedir.root)])
         our_metadata(nb)["fingerprint"] = resources.get("fingerprint")
         return nb, resources
 

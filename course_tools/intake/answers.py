@@ -6,12 +6,14 @@ import warnings
 
 from nbformat import NotebookNode
 
-from course_tools.submission.cells import role
+from course_tools.submission.cells import is_project, role
 from course_tools.submission.matching import match
+from course_tools.submission.stamps import handed_out, stamp
 
 _SAYS_NOTHING = re.compile(
     r"(def|class) .*:$|(import|from) |print\(|raise NotImplementedError|(pass|\.\.\.|return)$"
 )
+_EMPTY = NotebookNode(cell_type="markdown", source="")
 _PLACEHOLDER = "YOUR ANSWER HERE"
 
 
@@ -19,9 +21,11 @@ def has_answers(notebook: NotebookNode, release: NotebookNode) -> bool:
     """Stray cells, comments and the wording of another edition are no answers."""
     course = release.cells
     cells = [cell for cell in notebook.cells if cell.source.strip()]
-    above = None
+    above, is_free, given = None, is_project(release), handed_out(notebook, "")
     for cell, index in zip(cells, match(course, cells)):
         ours = None if index is None else course[index]
+        if is_free and stamp(cell) not in given and _substance(cell) - _substance(ours or _EMPTY):
+            return True  # A project may stand in any cell.
         if ours is None and above and above.cell_type == cell.cell_type == "markdown":
             ours = above  # A written answer may be typed below its placeholder.
         if ours and role(ours) == "answer" and _substance(cell) - _substance(ours):

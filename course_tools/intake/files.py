@@ -8,10 +8,11 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from course_tools.classroom.history import as_utc, now
@@ -39,6 +40,10 @@ class File:
     parts: Parts
     path: Path | None = None
     problem: str = ""
+    # Of some other file, which is read only if it turns out to belong to a project:
+    size: int = 0
+    place: Path | None = None  # on the disk, or else of the zip that has it as `entry`
+    entry: zipfile.ZipInfo | None = None
 
     @property
     def name(self) -> str:
@@ -68,6 +73,22 @@ def list_files(source: Path, scratch: Path, zip_encoding: str | None, skip: Path
     except CourseError as error:
         raise CourseError(f"Nothing was taken from {source}: {error}.") from error
     return sorted(files, key=lambda file: file.parts)
+
+
+def contents_of(files: Iterable[File]) -> Iterator[bytes]:
+    """Of files that are no notebooks."""
+    with ExitStack() as stack:
+        opened = cache(lambda path: stack.enter_context(zipfile.ZipFile(path)))
+        for file in files:
+            try:
+                assert file.place
+                yield (
+                    b"".join(_chunks(opened(file.place), file.entry))
+                    if file.entry
+                    else file.place.read_bytes()
+                )
+            except (CourseError, OSError, RuntimeError) as error:  # The last is for a password.
+                raise CourseError(f"{file.parts[-1]} cannot be read: {error}.") from error
 
 
 def saved_at(source: Path) -> datetime:
@@ -109,7 +130,7 @@ class _Reader:
             if path.is_symlink():
                 yield File(parts, problem=_LINK)
             elif unopened := _unopened(parts, path.stat().st_size):
-                yield unopened
+                yield replace(unopened, place=path) if path.is_file() else unopened
             elif path.is_file():
                 yield from self.file(parts, path, depth=0)
 
@@ -160,7 +181,7 @@ class _Reader:
         if stat.S_ISLNK(info.external_attr >> 16):
             yield File(parts, problem=_LINK)
         elif unopened := _unopened(parts, info.file_size):
-            yield unopened
+            yield replace(unopened, place=Path(str(archive.filename)), entry=info)
         elif info.flag_bits & _ENCRYPTED:
             yield File(parts, problem="it is locked with a password")
         else:
@@ -213,7 +234,7 @@ def _unopened(parts: Parts, size: int) -> File | None:
     elif parts[-1].lower().endswith(".zip"):
         limit = MAX_INNER_ZIP_BYTES
     else:
-        return File(parts)
+        return File(parts, size=size)
     return File(parts, problem=too_large(limit)) if size > limit else None
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 from itertools import count
 from pathlib import Path
@@ -18,11 +18,14 @@ from course_tools.classroom.receipts import (
     write_receipt,
 )
 from course_tools.errors import CourseError
+from course_tools.intake import beside
 from course_tools.intake.answers import has_answers
+from course_tools.intake.files import File, contents_of
 from course_tools.intake.report import Entry, Fate
 from course_tools.intake.timestamps import write_timestamp
 from course_tools.platforms.claim import Claim
 from course_tools.policy.values import in_utc
+from course_tools.submission.cells import is_project
 from course_tools.submission.reading import read_notebook
 from course_tools.submission.versions import digest_of
 
@@ -36,6 +39,7 @@ class Version:
     claim: Claim = Claim("file")
     group: str = ""
     by_own_name: bool = False
+    files: Mapping[Path, File] = field(default_factory=dict)  # beside a project's notebook
 
 
 Versions = Mapping[tuple[str, str], Sequence[Version]]  # by student and chapter
@@ -112,7 +116,10 @@ class Slot:
         self, version: Version, since: datetime | None, release: NotebookNode | None
     ) -> tuple[Fate, str]:
         current, exists = self._current(), self.notebook.exists()
-        is_same = current is not None and digest_of(current) == version.digest
+        files = beside.files_in(self.notebook.parent) if release and is_project(release) else {}
+        is_same = (
+            current is not None and beside.digest_with(digest_of(current), files) == version.digest
+        )
         # The notebook in submitted/ may be the instructor's repair of this one.
         is_repaired = exists and not is_same and self.receipt.seen[-1:] == [version.digest]
         is_newer = self._is_newer(version)
@@ -141,6 +148,8 @@ class Slot:
         self._note_arrival(version, since)
         # The notebook comes whole, before the receipt calls it seen: a killed run can be repeated.
         write_receipt(*self.key, self.receipt)
+        for path, content in zip(version.files, contents_of(version.files.values())):
+            write_whole(self.notebook.parent / path, content)
         write_whole(self.notebook, version.path.read_bytes())
         self._note_seen(version)
         return ("replaced", f"The earlier notebook is in {kept}.") if kept else ("taken", "")

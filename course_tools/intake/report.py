@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-Fate = Literal["taken", "replaced", "unchanged", "skipped", "doubled", "ambiguous", "unreadable"]
+Fate = Literal[
+    "taken", "replaced", "unchanged", "beside", "skipped", "doubled", "ambiguous", "unreadable"
+]
 
 
 @dataclass(frozen=True)

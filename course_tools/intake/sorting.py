@@ -10,6 +10,7 @@ from course_tools.classroom import paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.receipts import read_receipt
 from course_tools.errors import CourseError
+from course_tools.intake import beside
 from course_tools.intake.contents import read_contents
 from course_tools.intake.files import File, Parts, digest_of_files
 from course_tools.intake.identify import Ambiguous
@@ -20,8 +21,11 @@ from course_tools.intake.senders import Senders
 from course_tools.intake.subjects import Download, the_one_subject
 from course_tools.platforms.claim import Claim
 from course_tools.students.roster import Student, add_students
+from course_tools.submission.cells import is_project
 from course_tools.submission.reading import read_notebook
 from course_tools.submission.which_chapter import Exercises
+
+_BESIDE = "It goes with the notebook of a project."
 
 
 class Sorter:
@@ -51,6 +55,9 @@ class Sorter:
     def sort(self, file: File) -> None:
         content, version = read_contents(file, self.exercises, self.releases)
         self.files[file.name] = file
+        if content.fate == "skipped" and file.path and not version:
+            self.entries.append(content)
+            return
         try:
             claim, owners = self.senders.of(file, content.chapter)
         except CourseError as error:
@@ -130,6 +137,7 @@ class Sorter:
 
     def place(self) -> IntakeReport:
         self._skip_bystanders()
+        self._add_files_to_projects()
         self._refuse_substitutes()
         complaints = self._complaints()
         self.delivery = replace(self.delivery, complaints=complaints)
@@ -166,6 +174,30 @@ class Sorter:
         cause = "It holds no answers, and came with the student's work on another chapter."
         for key in [(s, c) for s, c in self.versions if s in students and c not in chapters]:
             self.entries += [Entry(v.name, "skipped", cause, *key) for v in self.versions.pop(key)]
+
+    def _add_files_to_projects(self) -> None:
+        others, kept = defaultdict(list), set()
+        for entry, _ in self.other_files:
+            others[entry.student].append(self.files[entry.file])
+        projects = {chapter for chapter, release in self.releases.items() if is_project(release)}
+        for student, chapter in [key for key in self.versions if key[1] in projects]:
+            for version in self.versions.pop((student, chapter)):
+                entry = Entry(version.name, "unreadable", student=student, chapter=chapter)
+                try:
+                    files = beside.files_with(
+                        self.files[version.name], others[student], self.claims
+                    )
+                    digest = beside.digest_with(version.digest, files)
+                except CourseError as error:
+                    self._refuse(replace(entry, cause=str(error)))
+                else:
+                    self.versions[student, chapter] += [
+                        replace(version, digest=digest, files=files)
+                    ]
+                    kept |= {(file.name, student, chapter) for file in files.values()}
+        self.entries += [Entry(name, "beside", _BESIDE, who, which) for name, who, which in kept]
+        names = {name for name, *_ in kept}
+        self.other_files = [each for each in self.other_files if each[0].file not in names]
 
     def _refuse_substitutes(self) -> None:
         """A PDF beside a notebook is of no interest. One in its place, or after it, is."""

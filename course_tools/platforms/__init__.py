@@ -22,7 +22,7 @@ def name_reader(names: Iterable[str]) -> Callable[[str], list[Claim]]:
 
     def readings(name: str) -> list[Claim]:
         claims = next(filter(None, (list(read(name)) for read in readers)), [])
-        return [replace(claim, part=name) for claim in claims]
+        return [replace(claim, part=name, file_name=claim.own_name or "") for claim in claims]
 
     return readings
 

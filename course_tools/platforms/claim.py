@@ -12,6 +12,7 @@ class Claim:
     number: str = ""  # the platform's number or user name for the sender, or a student id
     part: str = ""  # the part of the path that a platform named
     own_name: str = ""  # what the sender called the file, within such a part or below it
+    file_name: str = ""  # the same, within such a part, and letter for letter
     download: tuple[str, ...] = ()  # Moodle numbers its participants afresh for each assignment
     anonymous: bool = False
     late: bool = False

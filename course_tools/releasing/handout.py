@@ -69,6 +69,9 @@ def chapter_files(
     notebook = read_notebook(release)
     notebook = release_in(lang, notebook, chapter) if lang else notebook
     yield release.name, f"{writes(add_stamps(notebook))}\n".encode()
+    if chapter == layout.PROJECT:
+        report = layout.notebook_folder(edition(notebook)) / f"{layout.WORKED_REPORT}.ipynb"
+        yield report.name, f"{writes(add_stamps(read_notebook(report)))}\n".encode()
     for name, path in public_files(room, chapter).items():
         yield name.as_posix(), path.read_bytes()
 

@@ -41,7 +41,7 @@ def create_class(folder: Path, lang: str, chapters: Sequence[str] = ()) -> list[
     directory = room.course_directory()
     check_gradebook(directory.db_url)
     Gradebook(directory.db_url, directory.course_id).close()
-    added = [c for c in chapters or layout.chapters() if not paths.source(room.root, c).exists()]
+    added = [c for c in chapters or layout.assignments() if not paths.source(room.root, c).exists()]
     for chapter in added:
         text = nbformat.writes(source_notebook(chapter, lang)) + "\n"
         write_whole(paths.source(room.root, chapter), text)

@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from course_lib.i18n import LANGUAGES
+from course_tools import layout
 from course_tools.errors import CourseError
 from course_tools.site.contents import Contents, of_the_course
 from course_tools.site.decks import write_decks
@@ -40,7 +41,7 @@ def build_site(
     pictures = {name for run in runs.values() for name in run.pictures}
     runtime = _runtime(report)
     for chapter in contents.in_edition("en") if contents.is_a_class else ():
-        if missing := missing_packages(chapter.student):
+        if chapter.name != layout.PROJECT and (missing := missing_packages(chapter.student)):
             report(f"{chapter.name} has no editors, since it imports {', '.join(missing)}.")
     report("Writing the pages.")
     with tempfile.TemporaryDirectory() as name:
@@ -56,7 +57,14 @@ def build_site(
             for edition in map(Edition, LANGUAGES):
                 sources = scratch / edition.lang
                 write_sources(
-                    edition, contents, runs, solutions, addresses or Addresses(), sources, draft
+                    edition,
+                    contents,
+                    runs,
+                    site.store,
+                    solutions,
+                    addresses or Addresses(),
+                    sources,
+                    draft,
                 )
                 jobs.append(pool.submit(run_sphinx, edition, sources, draft))
             faults = [fault for job in jobs for fault in job.result()]

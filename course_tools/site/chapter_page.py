@@ -44,6 +44,10 @@ def chapter_page(
     asked, missing = questions(student), missing_packages(student)
     blocks = [] if title_of(student) else [f"# {chapter.name}"]
     for cell in student.cells:
+        if chapter.name == layout.PROJECT and (
+            role(cell) != "prose" or "yours" in cell.metadata.get("tags", ())
+        ):
+            continue  # It needs files of the student's own, so it is done in a notebook.
         if role(cell) == "answer":
             blocks += _exercise(cell, asked[grade_id(cell) or ""], missing, chapter, edition, help_)
         elif cell.cell_type == "markdown":

@@ -46,17 +46,13 @@ class Contents:
 
 
 def of_the_course(wanted: Sequence[str] = ()) -> Contents:
-    return Contents(
-        [
-            Chapter(
-                student_notebook(name, lang),
-                Source(name, lang, source_notebook(name, lang)),
-                _lecture(course_lecture(name, lang)),
-            )
-            for name in layout.pick_chapters(wanted, layout.chapters())
-            for lang in LANGUAGES
-        ]
-    )
+    names = layout.with_reading(layout.pick_chapters(wanted, layout.assignments()))
+    return Contents([_as_shipped(name, lang) for name in names for lang in LANGUAGES])
+
+
+def _as_shipped(name: str, lang: str) -> Chapter:
+    source = Source(name, lang, source_notebook(name, lang))
+    return Chapter(student_notebook(name, lang), source, _lecture(course_lecture(name, lang)))
 
 
 def of_a_class(room: Classroom, wanted: Sequence[str] = ()) -> Contents:
@@ -82,6 +78,8 @@ def of_a_class(room: Classroom, wanted: Sequence[str] = ()) -> Contents:
             )
             for lang in LANGUAGES
         ]
+        if name == layout.PROJECT:
+            chapters += [_as_shipped(layout.WORKED_REPORT, lang) for lang in LANGUAGES]
     return Contents(chapters, is_a_class=True)
 
 

@@ -31,7 +31,7 @@ def relinked(markdown: str, folder: Path, lang: str, pages: Container[str]) -> s
         if target.is_relative_to(layout.DOCS / "images"):
             return f"{link['image']}[{label}]({target.relative_to(layout.DOCS).as_posix()})"
         if target.is_relative_to(layout.NOTEBOOKS) and target.suffix == ".ipynb":
-            is_left_out = target.stem not in pages and target.stem in layout.chapters()
+            is_left_out = target.stem not in pages and target.stem in layout.notebooks()
             return label if is_left_out else f"[{label}]({target.stem}.md)"
         if target.is_relative_to(layout.DOCS) and target.suffix == ".md" and target.exists():
             is_here = target.stem in pages

@@ -18,14 +18,16 @@ from course_tools.site.editor.settings import editor_settings
 from course_tools.site.guides import STAFF_PAGE, guide_file, guide_names, staff_guides
 from course_tools.site.landing_page import landing_page, staff_page
 from course_tools.site.links import relinked
+from course_tools.site.practice import practice_section
 from course_tools.site.search.synonyms import synonyms
-from course_tools.solved.runs import Run, Source
+from course_tools.solved.runs import Run, Source, Store
 
 
 def write_sources(
     edition: Edition,
     contents: Contents,
     runs: dict[Source, Run],
+    store: Store,
     solutions: bool,
     addresses: Addresses,
     sources: Path,
@@ -46,7 +48,8 @@ def write_sources(
         pages[STAFF_PAGE] = staff_page(edition)
     help_ = Help(solutions, contents.is_a_class, addresses.repository)
     for chapter in chapters:
-        pages[chapter.name] = chapter_page(chapter, runs[chapter.source], edition, help_, names)
+        page = chapter_page(chapter, runs[chapter.source], edition, help_, names)
+        pages[chapter.name] = page + practice_section(chapter.name, edition, store.runs)
     for name in guides:
         path = guide_file(name, lang)
         guide = addresses.filled_in(path.read_text(encoding="utf-8-sig"))

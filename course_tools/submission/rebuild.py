@@ -12,9 +12,12 @@ from course_lib.i18n import LANGUAGES
 from course_tools.errors import CourseError
 from course_tools.submission.cells import (
     LANGUAGE_LINE,
+    SAVED,
     exercise_name,
     gist,
     grade_id,
+    is_project,
+    is_task,
     our_metadata,
     role,
     with_language,
@@ -23,7 +26,7 @@ from course_tools.submission.definitions import definitions
 from course_tools.submission.matching import answer_among, match
 from course_tools.submission.migrate import migrated
 from course_tools.submission.reading import mapping
-from course_tools.submission.stamps import stamp
+from course_tools.submission.stamps import handed_out, stamp
 
 MAX_CELLS = 2000
 MAX_CHARACTERS = 5_000_000
@@ -50,7 +53,9 @@ def rebuild(
         cell.source = with_language(cell.source, language)
 
     matches = match(course, theirs)
-    if not any(role(course[i]) in ("answer", "test") for i in matches if i is not None):
+    if is_a_project := is_project(release):
+        matches = _in_their_order(course, theirs, matches, handed_out(submission, ""))
+    elif not any(role(course[i]) in ("answer", "test") for i in matches if i is not None):
         raise CourseError("The notebook holds none of this chapter's exercises.")
     found = [course[index] for index in matches if index is not None]
     _mark_absent(course, {grade_id(cell) for cell in [*found, *submission.cells]}, submission)
@@ -61,13 +66,39 @@ def rebuild(
     for index, cell in enumerate(course):
         if role(cell) == "test":
             cell.source = tests[cell.metadata.nbgrader.grade_id]
-        elif role(cell) == "prose" and cell.metadata.get("nbgrader", {}).get("task"):
+        elif role(cell) == "prose" and is_task(cell):
             cell.source = tests.get(grade_id(cell) or "", cell.source)
         notebook.cells += [cell, *added[index]]
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"added-{number}")
+        if not is_a_project:  # A chapter's outputs are all made afresh.
+            cell.metadata.get("nncourse", {}).pop(SAVED, None)
     return notebook
+
+
+def _in_their_order(
+    course: list[NotebookNode],
+    theirs: list[NotebookNode],
+    matches: list[int | None],
+    given: set[str],
+) -> list[int | None]:
+    """A project runs as it was left, so a cell that was moved or rewritten is the student's own."""
+    kept: list[int | None] = []
+    last = -1
+    for cell, index in zip(theirs, matches):
+        if index is not None and index > last and _stands_for(cell, course[index], given):
+            last = index
+            kept.append(index)
+        else:
+            kept.append(None)
+    return kept
+
+
+def _stands_for(cell: NotebookNode, ours: NotebookNode, given: set[str]) -> bool:
+    if role(ours) == "answer":
+        return cell.cell_type == ours.cell_type
+    return gist(cell) == gist(ours) or stamp(cell) in given
 
 
 def _take_text(
@@ -88,7 +119,7 @@ def _take_text(
         if n in answers:
             if cell.source.strip() != ours.source.strip():
                 ours.source = cell.source
-            _copy_attachments(cell, ours)
+            _copy_pictures(cell, ours)
         elif role(ours) == "demo" or role(ours) == "test":
             if kept := _helpers(cell.source, ours, words):
                 added[index].append(_added("code", kept))
@@ -97,7 +128,7 @@ def _take_text(
         elif role(ours) == "prose" and cell.cell_type != "code":
             if not grade_id(ours):
                 ours.source = cell.source  # It may be the other edition's.
-                _copy_attachments(cell, ours)
+                _copy_pictures(cell, ours)
         else:
             # Before the course's cell, so that extra imports stay and changes to ours do not.
             added[index - 1].append(_added(cell.cell_type, cell.source, cell))
@@ -166,13 +197,15 @@ def _added(kind: str, text: str, original: NotebookNode | None = None) -> Notebo
     if kind == "code":
         cell.update(cell_type="code", outputs=[], execution_count=None)
     if original:
-        _copy_attachments(original, cell)
+        _copy_pictures(original, cell)
     our_metadata(cell)["added"] = True
     return cell
 
 
-def _copy_attachments(theirs: NotebookNode, ours: NotebookNode) -> None:
-    """Keep the pictures pasted into a Markdown cell."""
+def _copy_pictures(theirs: NotebookNode, ours: NotebookNode) -> None:
+    """Keep the pictures pasted into a Markdown cell, and the outputs that a code cell has."""
+    if ours.cell_type == "code" and theirs.get("outputs"):
+        our_metadata(ours)[SAVED] = theirs.outputs
     attachments: Any = theirs.get("attachments")
     if ours.cell_type == "markdown" and isinstance(attachments, dict):
         ours.attachments = NotebookNode(

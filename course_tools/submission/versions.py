@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
+from course_tools.submission.cells import exercise_name, grade_id, is_task, our_metadata, role
 from course_tools.submission.stamps import has_its_checksum, stamp
 
 
@@ -41,7 +41,7 @@ def judged_cells(graded: NotebookNode) -> Iterator[tuple[str, str, str]]:
             # A helper in another cell can put an unchanged answer right.
             passed = our_metadata(cell).get("passed")
             yield name, grade_id(answer) or "", f"{_own_text(answer)} {passed}"
-        elif role(cell) == "test" or cell.metadata.get("nbgrader", {}).get("task"):
+        elif role(cell) == "test" or is_task(cell):
             yield name, name, work_version(graded)
 
 

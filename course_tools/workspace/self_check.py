@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from course_lib.checks.judging.verdict import NOT_ATTEMPTED
+from course_lib.i18n import Text
 from course_tools import layout
 from course_tools.authoring.chapters import source_notebook, student_notebook
 from course_tools.errors import CourseError
@@ -16,11 +17,14 @@ from course_tools.marks.outcomes import ExerciseOutcome, verdict_of
 from course_tools.submission.cells import exercise_name, gist, grade_id, our_metadata, role
 from course_tools.submission.definitions import defines
 from course_tools.submission.needs import NO_PYTORCH, lacks_pytorch
-from course_tools.submission.reading import read_notebook
+from course_tools.submission.reading import mapping, read_notebook
 from course_tools.submission.rebuild import rebuild
+from course_tools.submission.stamps import edition
 from course_tools.submission.which_chapter import Exercises, chapter_of, exercises_of
 from course_tools.workspace.own_folder import usual_folder, written_cells
 from course_tools.workspace.update.chapters import is_from_the_course, notebooks_in
+
+_WITHOUT_CHECKS = (layout.PROJECT, layout.WORKED_REPORT)
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,8 @@ def _may_be_a_chapter(path: Path) -> bool:
         notebook = read_notebook(path)
     except CourseError:
         return path.stem in _exercises() or (path.is_file() and path.stat().st_size > 0)
+    if mapping(notebook.metadata.get("nncourse")).get("chapter") in _WITHOUT_CHECKS:
+        return False
     code = "\n".join(cell.source for cell in notebook.cells)
     names = (name for names in _exercises().values() for name in names)
     is_named = path.stem in _exercises() or is_from_the_course(notebook)
@@ -80,7 +86,9 @@ def untouched(path: Path) -> Checked | None:
     except CourseError:
         return None
     written = written_cells(notebook, chapter)
-    if any(cell.cell_type == "code" or role(cell) == "answer" for cell in written):
+    if chapter in _WITHOUT_CHECKS or any(
+        cell.cell_type == "code" or role(cell) == "answer" for cell in written
+    ):
         return None
     clean = read_notebook(layout.NOTEBOOKS / f"{chapter}.ipynb")
     tests = [cell.metadata.nbgrader for cell in clean.cells if role(cell) == "test"]
@@ -92,6 +100,9 @@ def check_notebook(path: Path) -> Checked:
     try:
         submission = read_notebook(path)
         chapter = chapter_of(submission, _exercises())
+        if chapter in _WITHOUT_CHECKS:
+            why = Text("It has no checks. A person marks the project.")
+            return Checked(problem=why.in_language(edition(submission)))
         tests = {grade_id(cell) or "": cell.source for cell in source_notebook(chapter).cells}
         release = student_notebook(chapter)
         notebook = rebuild(release, tests, submission)

@@ -1246,42 +1246,9 @@ def compare_libraries():
 #
 # ## The project
 #
-# Choose a question that you care about, and answer it with a network. Plan on 15 to 20 hours. The
-# project is marked by a person, and is not part of this notebook's points.
-#
-# **The data.** Use a table of at least 300 rows, or at least 100 images in each of two or more classes.
-# Collect it yourself, or take a public set that this course has not used. Say where it comes from and
-# on what terms you may use it, and use no data about people without their consent.
-#
-# **The work.**
-#
-# 1. State the question, and how you will score an answer. Look at the data, and show some of it.
-# 2. Split it into training, validation and test sets **before** anything else is fitted. Keep related
-#    samples, such as photographs of one object, on the same side.
-# 3. Score two baselines: always naming the commonest class, and a linear model or nearest neighbours.
-# 4. Build a network, and show that it can overfit one batch. Then train it, and plot both losses.
-# 5. Make one experiment. Write down what you expect, change one thing, and run each version with at
-#    least three seeds. Compare them on the validation set.
-# 6. Use the test set once. Give the score with its standard error, and study the samples that go wrong.
-#
-# **Hand in** one new notebook that runs from top to bottom on a CPU within ten minutes, with the data
-# or a way to get it, and your saved weights. Copy in any function of this chapter that you need. Keep
-# the text under 1,500 words, and name any code or help that you took from elsewhere.
-#
-# ### Marking scheme
-#
-# | Part | Marks | For full marks | For half marks |
-# |---|---|---|---|
-# | Question and data | 15 | A clear question, a score that suits it, and the data's source, terms and flaws | The data is described, but not examined |
-# | Honest splits | 15 | Nothing is learned or chosen from the test set, scaling included | The splits exist, with a small leak |
-# | Baselines | 10 | Both, on the same splits as the network | Only one |
-# | Model and training | 20 | A correct loop, a reason for the design, one batch overfitted, and curves that are read correctly | It trains, with no evidence that it is right |
-# | Experiment | 15 | A prediction, one change, three seeds, and a conclusion that the spread supports | One seed, or several changes at once |
-# | Result and errors | 15 | One test score with its standard error, a confusion matrix, and what the errors share | A bare score |
-# | Report | 10 | It runs again as handed in, and its claims match its outputs | It runs after small repairs |
-#
-# A part that is missing earns nothing. No marks go to accuracy itself: a network that loses to a
-# baseline, with a sound account of why, can earn all 100.
+# You now have all that you need to answer a question of your own. [The project](16_project.ipynb) has
+# the brief, a section to fill for each part of the marking scheme, and a worked report. It takes 15 to 20
+# hours, and is not part of this notebook's points.
 
 # %% [markdown] id="questions"
 # ## Questions to think about

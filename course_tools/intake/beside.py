@@ -1,0 +1,73 @@
+"""The data and weights that come with a project's notebook, by the paths that its code opens."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from course_tools.classroom import contents
+from course_tools.intake.files import File, Parts, contents_of
+from course_tools.platforms.claim import Claim
+
+
+def files_with(
+    notebook: File, others: Iterable[File], claims: Mapping[str, Claim]
+) -> dict[Path, File]:
+    """Of the same student's other files. Raises CourseError if they are past the limits."""
+    assert notebook.path
+    text, own = notebook.path.read_text(encoding="utf-8", errors="replace"), claims[notebook.name]
+    home, found = _as_sent(notebook, own)[:-1], {}
+    # Where several attempts have a file of one name, the latest stands.
+    for file in sorted(others, key=lambda f: (str(claims[f.name].time), claims[f.name].upload)):
+        claim = claims[file.name]
+        parts = _as_sent(file, claim)
+        if parts and parts[: len(home)] == home:
+            parts = parts[len(home) :]
+        elif not claim.platform:
+            continue
+        parts = _unzipped(parts)
+        if claim.platform == "canvas" and len(parts) == 1:
+            parts = (_as_first_named(parts[0], text),)
+        if file.place and not claim.instead and _may_be_kept(parts):
+            found[Path(*parts)] = file
+    contents.check_sizes([file.size for file in found.values()])
+    folders = {folder for path in found for folder in path.parents}
+    return {path: found[path] for path in sorted(found) if path not in folders}
+
+
+def digest_with(notebook_digest: str, files: Mapping[Path, File]) -> str:
+    """The same notebook with other data is another version."""
+    total = hashlib.sha256(notebook_digest.encode())
+    for path, content in zip(files, contents_of(files.values())):
+        total.update(path.as_posix().encode() + hashlib.sha256(content).digest())
+    return total.hexdigest() if files else notebook_digest
+
+
+def files_in(folder: Path) -> dict[Path, File]:
+    """Those that were taken in before."""
+    found = {path.relative_to(folder): path for path in contents.files_in(folder)}
+    return {p: File(p.parts, place=found[p]) for p in sorted(found) if _may_be_kept(p.parts)}
+
+
+def _as_sent(file: File, claim: Claim) -> Parts:
+    """Without what a platform has put before it."""
+    if not claim.platform:
+        return file.parts
+    return tuple(filter(None, [claim.file_name, *file.parts[file.parts.index(claim.part) + 1 :]]))
+
+
+def _unzipped(parts: Parts) -> Parts:
+    return (*(part for part in parts[:-1] if not part.lower().endswith(".zip")), *parts[-1:])
+
+
+def _as_first_named(name: str, notebook: str) -> str:
+    """Canvas calls a file that is sent again `data-1.csv`."""
+    first = re.sub(r"-\d+(?=\.\w+$)", "", name)
+    return first if first in notebook and name not in notebook else name
+
+
+def _may_be_kept(parts: Parts) -> bool:
+    """A student's own timestamp.txt would say when they handed in."""
+    is_ours = "/".join(parts).casefold() in contents.EXCHANGE_FILES
+    is_plain = all(contents.matters(p) and ":" not in p and len(p.encode()) < 240 for p in parts)
+    return bool(parts) and is_plain and not is_ours and not parts[-1].lower().endswith(".ipynb")
