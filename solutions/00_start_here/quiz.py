@@ -66,7 +66,9 @@ def standardised_value(draw):
         "The NumPy array `y` has shape (3,) and holds $<<y>>$. A perfect model's `y_hat` holds the same numbers, but has shape (3, 1). (a) What is the shape of `y_hat - y`, and why? (b) What is `np.sum((y_hat - y) ** 2)`? (c) Change the expression so that it gives this model's true error, 0."
     ),
     scheme=[
-        both("(3, 3). The vector broadcasts as a row, so every prediction meets every target."),
+        both(
+            "It has shape (3, 3). The vector broadcasts as a row, so every prediction meets every target."
+        ),
         both("The differences are $<<table>>$, and their squares add up to $<<total>>$."),
         both("Give both one shape, as with `y_hat[:, 0] - y` or `y_hat - y[:, None]`."),
     ],
@@ -119,10 +121,10 @@ bug(
 
 @work(
     ask=both(
-        r"A mass $m$ on a spring obeys $m x'' + c x' + k x = u$. A constant push $u = <<u>>$ holds it at rest at $x = <<x>>$. With no push and no friction, the same mass on the same spring swings as $x = \cos(<<omega>> t)$. What is $m$?"
+        r"A mass $m$ on a spring obeys $ma + cv + kx = u$, where $v$ is its velocity and $a$ its acceleration. A constant push $u = <<u>>$ holds it at rest at $x = <<x>>$. In another experiment, with no push and no friction, the same mass on the same spring swings as $x = \cos(<<omega>> t)$. What is $m$?"
     ),
     solution=both(
-        r"At rest $x' = x'' = 0$, so $k = u / x = <<u>> / <<x>> = <<k>>$. In the swing $x'' = -\omega^2 x$, so $m = k / \omega^2 = <<k>> / <<omega>>^2 = <<answer>>$."
+        r"At rest $v = a = 0$, so $k = u / x = <<u>> / <<x>> = <<k>>$. In the swing, differentiating $x$ twice gives $a = -\omega^2 x$, so $m = k / \omega^2 = <<k>> / <<omega>>^2 = <<answer>>$."
     ),
     gives_away=["force_on_a_mass"],
 )
@@ -217,7 +219,7 @@ def stuck_in_a_shallow_dip(draw):
         "The NumPy array `A` has shape $<<(a, 1, c)>>$, and `B` has shape $<<(b, 1)>>$. How many numbers does `(A - B).sum(axis=<<axis>>)` hold?"
     ),
     solution=both(
-        r"Line the shapes up from the right, and pad that of `B` to $<<(1, b, 1)>>$. Axes of length 1 are repeated, so the difference has shape $<<shape>>$. The sum removes the axis that it names, counted from 0. That leaves $<<left[0]>> \cdot <<left[1]>> = <<answer>>$ numbers."
+        r"Line the shapes up from the right, and pad `B` to shape $<<(1, b, 1)>>$. Axes of length 1 are repeated, so the difference has shape $<<shape>>$. The sum removes the axis that it names, counted from 0. That leaves $<<left[0]>> \cdot <<left[1]>> = <<answer>>$ numbers."
     ),
     minutes=2,
 )
@@ -262,7 +264,7 @@ def row_means_meet_columns(draw):
 
 @choose(
     ask=both(
-        "Four known birds have the bill lengths and masses in the rows of $<<X>>$. In the training set, these two features have the means $<<mean>>$ and the standard deviations $<<s>>$. A new bird measures $<<x>>$. Once the features are standardised, which of the four is nearest to it by Euclidean distance?"
+        "Four known birds have the bill lengths and masses in the rows of $<<X>>$. In the training set, these two features have the means $<<mean[0]>>$ and $<<mean[1]>>$, and the standard deviations $<<s[0]>>$ and $<<s[1]>>$. A new bird has the bill length $<<x[0]>>$ and the mass $<<x[1]>>$. Once the features are standardised, which of the four is nearest to it by Euclidean distance?"
     ),
     solution=both(
         "The means cancel in a difference, so just divide each difference by its feature's standard deviation. That gives the rows of $<<gaps>>$. Their squared lengths are $<<(gaps**2).sum(axis=1)>>$, and the least belongs to $<<answer>>$."

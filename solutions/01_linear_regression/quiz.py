@@ -56,7 +56,7 @@ def most_likely_noise(draw):
 
 @reason(
     ask=both(
-        r"Given a line's prediction $\hat{y}$ for it, each of $<<n>>$ independent targets has the density $\frac{1}{\sqrt{2 \pi \sigma^2}} \exp \left( {-\frac{(y - \hat{y})^2}{2 \sigma^2}} \right)$, with $\sigma = <<sigma>>$. Let $L$ be the mean of $\frac{1}{2} (y - \hat{y})^2$. Show that the negative log-likelihood of the data is $aL + c$ for constants $a$ and $c$, and find $a$. What does that say about the line of greatest likelihood?"
+        r"Each of $<<n>>$ independent targets has the density $\frac{1}{\sqrt{2 \pi \sigma^2}} \exp \left( {-\frac{(y - \hat{y})^2}{2 \sigma^2}} \right)$, where $\hat{y}$ is a line's prediction for it and $\sigma = <<sigma>>$. Let $L$ be the mean of $\frac{1}{2} (y - \hat{y})^2$. Logarithms are natural. Show that the negative log-likelihood of the data is $aL + c$ for constants $a$ and $c$, and find $a$. What does that say about the line of greatest likelihood?"
     ),
     scheme=[
         both(
@@ -212,7 +212,7 @@ def loss_after_moving_the_bias(draw):
 
 @work(
     ask=both(
-        r"Given its prediction, each of four independent targets has the Laplace density $\frac{1}{2s} \exp({-{|y - \hat{y}|}} / s)$, with $s = <<s>>$. One line leaves the residuals $<<first>>$, and a second leaves $<<second>>$. What is the first line's negative log-likelihood minus the second's? Logarithms are natural."
+        r"Each of four independent targets has the Laplace density $\frac{1}{2s} \exp({-{|y - \hat{y}|}} / s)$, where $\hat{y}$ is its prediction and $s = <<s>>$. One line leaves the residuals $<<first>>$, and a second leaves $<<second>>$. Logarithms are natural. What is the first line's negative log-likelihood minus the second's?"
     ),
     solution=both(
         r"Each sample costs $\log(2s) + |y - \hat{y}| / s$, and the costs add. The logarithms are the same for both lines, and cancel. That leaves $((<<added(abs(first))>>) - (<<added(abs(second))>>)) / <<s>> = <<answer>>$."
@@ -268,7 +268,7 @@ def mass_from_two_scales(draw):
 
 @work(
     ask=both(
-        "A linear model with a bias is fitted to data $X$ of shape $<<(n, d)>>$, with one sample in each row. A search by brute force lays a grid over the parameters, with $<<p>>$ values for each weight and $<<q>>$ for each bias. It scores the model at every point of the grid. How many models does it score?"
+        "A linear model with one output and one bias is fitted to data $X$ of shape $<<(n, d)>>$, with one sample in each row. A search by brute force lays a grid over the parameters, with $<<p>>$ values for each weight and $<<q>>$ for the bias. It scores the model at every point of the grid. How many models does it score?"
     ),
     solution=both(
         r"The model has one weight for each feature and one bias, however many samples there are. The grid holds every combination of their values, which makes $<<p>>^<<d>> \cdot <<q>> = <<answer>>$ models."

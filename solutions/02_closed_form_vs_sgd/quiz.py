@@ -68,7 +68,7 @@ bug(
     "linear_gradients",
     *("db sums", "dw sums", "bias is left out", "number of features", "targets are never"),
     ask=both(
-        r"A linear model has the weights `w` $(d,)$ and the bias `b`. For the samples `X` $(n, d)$ and targets `y` $(n,)$, this function should return the gradients of the mean of $\frac{1}{2} (\hat{y} - y)^2$ with respect to `w` and `b`."
+        r"A linear model has the weights `w`, of shape $(d,)$, and the bias `b`. For the samples `X`, of shape $(n, d)$, and the targets `y`, of shape $(n,)$, this function should return the gradients of the mean of $\frac{1}{2} (\hat{y} - y)^2$ with respect to `w` and `b`."
     ),
     gives_away=[
         "prediction_of_a_line",
@@ -98,7 +98,7 @@ bug(
 def stable_learning_rates(draw):
     a, c = draw.one_of(2, 4, 5, 10, 20, 25), draw.integers(-9, 9)
     limit, _ = by_reference("largest_rate", lambda f: f(a, c))
-    answer = "η < <<limit>>, η = <<limit / 2>>"
+    answer = "1 - <<2 * a>>η; η < <<limit>>; η = <<limit / 2>>"
     return locals()
 
 

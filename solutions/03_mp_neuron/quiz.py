@@ -7,7 +7,7 @@ both = translated(__file__)
 
 @work(
     ask=both(
-        r"A McCulloch–Pitts unit fires if its net input is at least 0. Its weights are $<<w>>$. What is the least whole-number bias with which it fires for at least three of the inputs $<<X[0]>>$, $<<X[1]>>$, $<<X[2]>>$ and $<<X[3]>>$?"
+        r"A McCulloch–Pitts unit fires if its net input is at least 0. Its weights are $<<w>>$. What is the least integer bias with which it fires for at least three of the inputs $<<X[0]>>$, $<<X[1]>>$, $<<X[2]>>$ and $<<X[3]>>$?"
     ),
     solution=both(
         r"The weighted sums are $<<X @ w>>$. The third largest must reach 0: $<<sorted(X @ w)[1]>> + b \ge 0$. So $b = <<answer>>$."
@@ -59,7 +59,7 @@ def corner_on_the_line(draw):
     require(z.min() < 0 < z.max())
     fires, _ = by_reference("mp_neuron", lambda f: f(corners, w, b))
     strict, highest = (z > 0) * 1, b - z[z < 0].max()
-    answer = "00, 01, 10, 11: (a) <<fires>> (b) <<strict>>"
+    answer = "(a) <<fires>> (b) <<strict>> (c) <<b>> < b < <<highest>>"
     return locals()
 
 
@@ -90,7 +90,7 @@ bug(
     "count_gates",
     *("bias is left out", "always equal", "order of a table's", "constant output", "never above 2"),
     ask=both(
-        "`mp_neuron(X, w, b)` gives a unit's output for each row of `X`, and `corners()` gives the four inputs of a truth table. Each of two weights and a bias may take any of the `values`. This function should count all the different truth tables that result."
+        "`mp_neuron(X, w, b)` gives a unit's output for each row of `X`, and `corners()` gives the four inputs of a truth table. Each of two weights and a bias may take any value in the list `values`. This function should count all the different truth tables that result."
     ),
 )
 
@@ -225,7 +225,7 @@ def points_after_a_negative_factor(draw):
 
 @work(
     ask=both(
-        "A unit has five inputs, each 0 or 1, and the weights $<<w>>$. It fires if its net input is at least 0. It is to be a detector, which fires on exactly one row of its truth table. What is the greatest whole-number bias that it can have?"
+        "A unit has five inputs, each 0 or 1, and the weights $<<w>>$. It fires if its net input is at least 0. It is to be a detector, which fires on exactly one row of its truth table. What is the greatest integer bias that it can have?"
     ),
     solution=both(
         "The row $<<row>>$ turns on just the positive weights, and has the greatest sum, $<<top>>$. The next best row flips the input whose weight is least in size, and has $<<second>>$. That row must stay silent: $<<second>> + b < 0$. So the greatest bias is $<<answer>>$."
