@@ -67,7 +67,7 @@ def batch_norm_in_use(draw):
 
 @reason(
     ask=both(
-        r"In training, dropout sets an activation $a = <<a>>$ to 0 with the probability $<<p>>$, and otherwise multiplies it by $c$. (a) Derive the $c$ that keeps the expected value at $a$. (b) What is the variance of the result? (c) With this $c$ in training, what does the layer do once training is over?"
+        r"In training, dropout sets an activation $a = <<a>>$ to 0 with the probability $<<p>>$, and otherwise multiplies it by $c$. (a) Derive the $c$ that keeps the expected value at $a$. (b) With this $c$, what is the variance of the output? (c) With this $c$ in training, what does the layer do once training is over?"
     ),
     scheme=[
         r"$<<1 - p>> \, c a = a \Rightarrow c = <<c>>$",
@@ -229,11 +229,12 @@ def layer_norm_of_changed_values(draw):
 
 @work(
     ask=both(
-        r"Three blocks in a row act on single numbers. Each has a residual connection of its own, and no normalisation. At the values that reach them, their branches have the slopes $<<a[0]>>$, $<<a[1]>>$ and $<<a[2]>>$. The gradient of the last block's output is $<<g>>$. What is the gradient of the first block's input?"
+        r"Three blocks in a row act on single numbers. Each computes $x + f(x)$, with a branch $f$ of its own. At the values that reach them, the slopes of $f$ are $<<a[0]>>$, $<<a[1]>>$ and $<<a[2]>>$. The gradient of the loss for the last block's output is $<<g>>$. What is its gradient for the first block's input?"
     ),
     solution=both(
         r"A block gives $x + f(x)$, whose slope is 1 plus that of the branch. Along a chain, slopes multiply: $<<g>> \cdot <<slopes[0]>> \cdot <<slopes[1]>> \cdot <<slopes[2]>> = <<answer>>$."
     ),
+    gives_away=["bug_in_the_block"],
 )
 def gradient_through_residual_blocks(draw):
     a = np.array(
@@ -258,7 +259,7 @@ def gradient_through_residual_blocks(draw):
 
 @work(
     ask=both(
-        r"A model is trained on many different training sets. At one input, whose true value is $<<truth>>$, its predictions have the mean $<<mean>>$ and the mean squared error $<<error>>$. There is no noise in the true value. Larger training sets divide the variance of the predictions by $<<k>>$, and leave their mean as it was. What is the mean squared error then?"
+        r"A model is trained on many different training sets. At one input, whose true value is $<<truth>>$, its predictions have the mean $<<mean>>$ and the mean squared error $<<error>>$. There is no noise in the true value. Larger training sets cut the variance of the predictions to $1/<<k>>$ of its size, and leave their mean as it was. What is the mean squared error then?"
     ),
     solution=both(
         r"The error is the squared bias plus the variance. The squared bias is $(<<mean>> - <<truth>>)^2 = <<bias**2>>$, so the variance was $<<error>> - <<bias**2>> = <<variance>>$. Only the variance shrinks: $<<bias**2>> + <<variance>> / <<k>> = <<answer>>$."

@@ -81,13 +81,12 @@ bug(
         "This function should be a transformer block: a residual branch of attention, and then one with an MLP. Each branch normalises what it reads, and the main line is never normalised."
     ),
     minutes=2,
-    gives_away=["gradient_through_residual_blocks"],
 )
 
 
 @reason(
     ask=both(
-        r"A query and a key have $<<d>>$ entries each. All the entries are independent, with mean 0. The query's have the standard deviation $<<a>>$, and the key's $<<b>>$. (a) Derive the variance of their dot product. (b) By what must the dot product be divided to have the variance 1? (c) What goes wrong in training if scores are very widely spread?"
+        r"A query and a key have $<<d>>$ entries each. All the entries are independent, with mean 0. The query's entries have the standard deviation $<<a>>$, and the key's entries $<<b>>$. (a) Derive the variance of the dot product of the query and the key. (b) By what must the dot product be divided to have the variance 1? (c) What goes wrong in training if scores are very widely spread?"
     ),
     scheme=[
         both(
@@ -245,7 +244,7 @@ def position_codes_that_match(draw):
 
 @work(
     ask=both(
-        r"A text opens with $<<m>>$ digits, each drawn from $<<2**a>>$ equally likely ones. Then come $<<q>>$ questions. Each is one of $<<m>>$ equally likely letters, which names a place, followed by the opening digit at that place. All draws are independent. A language model predicts every token but the first. What is the least cross-entropy that it can expect on a new text, summed over those tokens, in bits?"
+        r"A text opens with $<<m>>$ digits, each drawn from $<<2**a>>$ equally likely ones. Then come $<<q>>$ questions. Each is one of $<<m>>$ equally likely letters, which names a place, followed by the opening digit at that place. Each digit and each letter is one token, and all draws are independent. A language model predicts every token but the first. What is the least cross-entropy that it can expect on a new text, summed over those tokens, in bits?"
     ),
     solution=both(
         r"A token drawn from $k$ equally likely ones costs at least $\log_2 k$ bits, so an opening digit costs $<<a>>$ and a letter $<<b>>$. An answer can be looked up, and costs nothing. The first digit is not predicted, which leaves $<<m - 1>> \cdot <<a>> + <<q>> \cdot <<b>> = <<answer>>$."

@@ -156,7 +156,7 @@ def numbers_that_a_module_registers(draw):
 
 @choose(
     ask=both(
-        r"`drop = nn.Dropout(<<p>>)` is inverted dropout: when it acts, it scales up the entries that it keeps. You call `drop.train()`, and pass it $<<x>>$ inside `with torch.no_grad():`. Then you call `drop.eval()`, and pass it $<<y>>$ outside that block. Neither output is 0. What are the two outputs, in order?"
+        r"`drop = nn.Dropout(<<p>>)` is inverted dropout: when it acts, it scales up the entries that it keeps. You call `drop.train()`, and pass it $<<x>>$ inside a `torch.no_grad()` block. Then you call `drop.eval()`, and pass it $<<y>>$ outside that block. Neither output is 0. What are the two outputs, in order?"
     ),
     solution=both(
         r"The mode decides what is computed, and `no_grad` only what is recorded. So dropout acts in the first call, and divides by the chance of being kept: $<<x>> / (1 - <<p>>) = <<x / keep>>$. In the second it changes nothing, which gives $<<answer>>$."
@@ -219,7 +219,7 @@ def tensor_that_shares_an_array(draw):
 
 @work(
     ask=both(
-        r"An image `A` has the shape $<<shape>>$: rows, columns and channels. It holds 0, 1, 2 and so on in reading order, so that the last index changes fastest. `B` is the same picture, with its axes in the order that `nn.Conv2d` expects of one image. Indices count from 0. What is `B[<<c>>, <<i>>, <<j>>]`?"
+        r"`A` is an image of shape $<<shape>>$: rows, columns and channels. It holds 0, 1, 2 and so on in reading order, so that the last index changes fastest. `B` is the same picture, with its axes in the order that `nn.Conv2d` expects of one image. Indices count from 0. What is `B[<<c>>, <<i>>, <<j>>]`?"
     ),
     solution=both(
         r"PyTorch wants channels, rows and then columns, so this is `A[<<i>>, <<j>>, <<c>>]`. Count the pixels before it, each with $3$ numbers, and add its channel: $(<<i>> \cdot <<width>> + <<j>>) \cdot 3 + <<c>> = <<answer>>$."
@@ -251,7 +251,7 @@ def pixel_with_channels_first(draw):
         r"For two samples, a regression model gives the predictions $<<y_hat>>$, as a tensor of shape $(2, 1)$. The targets are $<<y>>$, as a tensor of shape $(2,)$. Both go into `F.mse_loss` as they are, with its default settings. It warns, but does not stop. What does it return?"
     ),
     solution=both(
-        r"The shapes broadcast to $(2, 2)$, so each prediction meets both targets. The loss is the mean of the four squared differences, with no half: $(<<added(squares.ravel())>>) / 4 = <<answer>>$."
+        r"The two broadcast to a tensor of shape $(2, 2)$, so each prediction meets both targets. The loss is the mean of the four squared differences, with no half: $(<<added(squares.ravel())>>) / 4 = <<answer>>$."
     ),
     minutes=3,
 )

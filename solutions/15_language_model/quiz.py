@@ -67,7 +67,7 @@ def perplexity_by_hand(draw):
 
 @choose(
     ask=both(
-        r"A model gives the next token the probabilities $<<chances>>$. Top-p sampling, with $p = <<p>>$, keeps the fewest likeliest tokens whose probabilities total at least $p$. With what probabilities is the token then drawn?"
+        r"A model gives the next token the probabilities $<<chances>>$. Top-p sampling, with $p = <<p>>$, keeps tokens from the likeliest down, and stops as soon as their probabilities total at least $p$. With what probabilities is the token then drawn?"
     ),
     solution=both(
         r"From the likeliest down, the total first reaches $<<p>>$ at $<<total>>$. Dividing the kept ones by that gives $<<answer>>$."
@@ -94,7 +94,7 @@ bug(
     "gpt_logits",
     *("codes are left out", "last rows", "looked up by token", "in reverse", "logits are normalised"),
     ask=both(
-        "This function should give a language model's logits. It adds each position's code, from position 0, to the tokens' embeddings, and applies the blocks in order. It normalises the final vectors, and takes their dot products with every embedding."
+        "This function should give a language model's logits. `tokens` is of shape (batch, length). `positions` has a row for each position of the context, which may be longer than the text. The function adds each position's code, from position 0, to the tokens' embeddings, and applies the blocks in order. It normalises the final vectors, and takes their dot products with every embedding."
     ),
     minutes=2,
     gives_away=['growth_of_a_tied_model', 'position_in_a_sliding_context'],
@@ -103,11 +103,11 @@ bug(
 
 @reason(
     ask=both(
-        r"Two models are tested on the same text of $<<characters>>$ characters. Model A's tokens are characters, and its loss is $<<a>>$ nats a token. Model B cuts the text into $<<tokens>>$ tokens, and its loss is $<<b>>$ nats a token. (a) What is B's loss in nats a character? (b) Which model predicts the text better? (c) Why is it wrong to decide by their perplexities a token?"
+        r"Two models are tested on the same text of $<<characters>>$ characters. Model A's tokens are characters, and its loss is $<<a>>$ nats per token. Model B cuts the text into $<<tokens>>$ tokens, and its loss is $<<b>>$ nats per token. (a) What is B's loss in nats per character? (b) Which model predicts the text better? (c) Why is it wrong to decide by their perplexities per token?"
     ),
     scheme=[
         r"$<<b>> \cdot <<tokens>> / <<characters>> = <<each>>$",
-        both(r"Model <<better>>, whose loss a character is $<<min(a, each)>>$."),
+        both(r"Model <<better>>, whose loss per character is $<<min(a, each)>>$."),
         both(
             "B makes fewer guesses, and each settles more of the text. Only the total over the same text can be compared."
         ),
@@ -137,7 +137,7 @@ def two_tokenisers(draw):
 def likeliest_bigram(draw):
     n, c = draw.one_of(20, 25, 40, 50), draw.integers(2, 9)
     best, _ = by_reference("bigram_estimate", lambda f: f(c, n, 0.5)[1])
-    answer = "(b) <<best>>"
+    answer = "(a) <<c>> ln p + <<n - c>> ln(1 - p) (b) <<best>>"
     return locals()
 
 
@@ -168,7 +168,7 @@ def bytes_behind_the_tokens(draw):
 
 @work(
     ask=both(
-        r"A stanza has $<<n>>$ tokens: $<<marks>>$ marks, and $<<n - marks>>$ characters that carry the meaning. Over all of them, a bigram model's mean loss is $<<bigram>>$ nats, and a transformer's is $<<ours>>$. On each mark, the bigram model pays $<<cost>>$ nats and the transformer nothing. By how many nats is the transformer's mean loss lower on the characters alone?"
+        r"A stanza has $<<n>>$ tokens: $<<marks>>$ punctuation marks, and $<<n - marks>>$ characters that carry the meaning. Over all of them, a bigram model's mean loss is $<<bigram>>$ nats, and a transformer's is $<<ours>>$. On each mark, the bigram model pays $<<cost>>$ nats and the transformer nothing. By how many nats is the transformer's mean loss lower on the characters alone?"
     ),
     solution=both(
         r"Turn the means into totals. The whole gain is $<<n>> \cdot (<<bigram>> - <<ours>>) = <<total>>$, of which the marks make $<<marks>> \cdot <<cost>> = <<marks * cost>>$. The characters share the rest: $(<<total>> - <<marks * cost>>) / <<n - marks>> = <<answer>>$."
@@ -197,7 +197,7 @@ def gain_without_the_punctuation(draw):
 
 @work(
     ask=both(
-        r"A GPT has $<<blocks>>$ blocks of width $<<d>>$, with $<<heads>>$ heads each. Its position codes are learned, and its weights are tied, with no bias on the logits. Its tokeniser is given $<<merges>>$ more merges, and its context grows from $<<context>>$ to $<<context + more>>$ tokens. How many parameters does the model gain?"
+        r"A GPT has $<<blocks>>$ blocks of width $<<d>>$, with $<<heads>>$ heads each. Its position codes are learned. Its output layer shares the token embeddings' weights, and has no bias. Its tokeniser is given $<<merges>>$ more merges, and its context grows from $<<context>>$ to $<<context + more>>$ tokens. How many parameters does the model gain?"
     ),
     solution=both(
         r"Each merge adds a token, and so a row of the embeddings, which make the logits too. Each new position adds a row of codes. The blocks depend on neither. So it gains $(<<merges>> + <<more>>) \cdot <<d>> = <<answer>>$."
@@ -225,7 +225,7 @@ def growth_of_a_tied_model(draw):
 
 @work(
     ask=both(
-        r"A GPT has a context of $<<context>>$ tokens, with the positions 0 to $<<context - 1>>$. It continues a prompt of $<<prompt>>$ tokens, one token at a time, and has written $<<written>>$ so far. Now it runs again, on as much of the text as it can read. Which position's code is added to the last token of the prompt?"
+        r"A GPT has a context of $<<context>>$ tokens, with the positions 0 to $<<context - 1>>$. It continues a prompt of $<<prompt>>$ tokens, one token at a time, and has written $<<written>>$ so far. Now it runs again, on the last $<<context>>$ tokens of the text. Which position's code is added to the last token of the prompt?"
     ),
     solution=both(
         r"The text has $<<prompt + written>>$ tokens, so the model reads only the latest $<<context>>$, and numbers them afresh from 0. The newest is at $<<context - 1>>$, and the prompt ends $<<written>>$ places before it: $<<context - 1>> - <<written>> = <<answer>>$."
