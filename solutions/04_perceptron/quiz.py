@@ -12,12 +12,7 @@ both = translated(__file__)
     solution=both(
         r"The net input is $<<dot(w, x)>> <<signed(b)>> = <<z>>$, so the prediction is wrong. Adding $\eta y (x_1, x_2, 1) = <<step>>$ gives $<<answer>>$."
     ),
-    gives_away=[
-        "bug_in_the_update",
-        "updates_read_from_the_bias",
-        "score_of_another_sample",
-        "squared_length_after_an_update",
-    ],
+    gives_away=["bug_in_the_update"],
 )
 def one_perceptron_update(draw):
     w, x, b = draw.integers(-4, 4, 2), draw.integers(-3, 3, 2), draw.integers(-4, 4)
@@ -39,12 +34,7 @@ def one_perceptron_update(draw):
         r"The first net input is 0, which predicts $+1$: a mistake, and $(w_1, w_2, b)$ becomes $<<path[1]>>$. The next two are $<<z[0]>>$ and $<<z[1]>>$. Only the last of these is a mistake, which leads to $<<path[2]>>$."
     ),
     minutes=4,
-    gives_away=[
-        "bug_in_the_update",
-        "updates_read_from_the_bias",
-        "score_of_another_sample",
-        "squared_length_after_an_update",
-    ],
+    gives_away=["bug_in_the_update"],
 )
 def one_perceptron_epoch(draw):
     X, y, lr = (
@@ -92,11 +82,6 @@ bug(
     ask=both(
         "This function should apply the perceptron rule, with the learning rate `lr`, to one sample `x` whose label `y` is −1 or +1. It returns the new weights and bias. A net input of 0 predicts +1."
     ),
-    gives_away=[
-        "updates_read_from_the_bias",
-        "score_of_another_sample",
-        "squared_length_after_an_update",
-    ],
 )
 
 
@@ -112,12 +97,7 @@ bug(
         r"$\mathbf{w} = <<new[0]>>, \; b = <<new[1]>>$",
     ],
     minutes=4,
-    gives_away=[
-        "bug_in_the_update",
-        "updates_read_from_the_bias",
-        "score_of_another_sample",
-        "squared_length_after_an_update",
-    ],
+    gives_away=["bug_in_the_update"],
 )
 def labels_of_zero_and_one(draw):
     w, x, b = draw.integers(-4, 4, 2), draw.integers(1, 3, 2), draw.integers(-3, 3)
@@ -139,12 +119,7 @@ def labels_of_zero_and_one(draw):
         both(r"Since $y^2 = 1$, it has risen by $\eta (\mathbf{x} \cdot \mathbf{x} + 1)$."),
         r"$<<score>> + <<gain>> = <<score + gain>>$. <<verdict>>",
     ],
-    gives_away=[
-        "bug_in_the_update",
-        "updates_read_from_the_bias",
-        "score_of_another_sample",
-        "squared_length_after_an_update",
-    ],
+    gives_away=["bug_in_the_update"],
 )
 def gain_of_an_update(draw):
     x, lr, score = draw.integers(-3, 3, 2), draw.one_of(0.5, 2), draw.integers(-15, -2)
@@ -157,7 +132,7 @@ def gain_of_an_update(draw):
 
 @work(
     ask=both(
-        r"A perceptron with one input has the weight $w = <<w>>$ and the bias $b = <<b>>$. Four samples lie at $x = <<x>>$, and their labels are $<<y>>$. What is its margin on these samples? Measure it as the convergence proof does, with the bias counted as one more weight."
+        r"A perceptron with one input has the weight $w = <<w>>$ and the bias $b = <<b>>$. Four samples lie at $x = <<x>>$, and their labels are $<<y>>$. What is its margin on these samples? Measure it as the convergence proof does, with $(w, b)$ scaled to norm 1."
     ),
     solution=both(
         r"The margin is the least score $y (w x + b)$, divided by the length of $(w, b)$. The scores are $<<scores>>$ and the length is $\sqrt{<<w**2>> + <<b**2>>} = 5$, so the margin is $<<min(scores)>> / 5 = <<answer>>$."
@@ -181,12 +156,13 @@ def margin_with_the_bias(draw):
 
 @work(
     ask=both(
-        r"A perceptron with the labels $\pm 1$ starts from all zeros, with the learning rate $<<lr>>$. It trains on $<<n>>$ samples, and converges after $<<k>>$ updates at $\mathbf{w} = <<w>>$ and $b = <<b>>$. How many of those updates were caused by a sample with the label $+1$?"
+        r"A perceptron starts from all zeros, with the learning rate $\eta = <<lr>>$. On a mistake, it adds $\eta y \mathbf{x}$ to $\mathbf{w}$ and $\eta y$ to $b$. It trains on $<<n>>$ samples with the labels $y = \pm 1$, and converges after $<<k>>$ updates at $\mathbf{w} = <<w>>$ and $b = <<b>>$. How many of those updates were caused by a sample with the label $+1$?"
     ),
     solution=both(
         r"Each update adds $\eta y$ to the bias. So the updates on positive samples, minus those on negative ones, number $b / \eta = <<b>> / <<lr>> = <<lead>>$. Together they number $<<k>>$, which gives $(<<k>> <<signed(lead)>>) / 2 = <<answer>>$ on positive samples. The weights and the number of samples do not matter."
     ),
     minutes=3,
+    gives_away=["bug_in_the_update"],
 )
 def updates_read_from_the_bias(draw):
     lr, lead = draw.one_of(0.5, 2), 4 * draw.integers(-2, 2)
@@ -208,12 +184,13 @@ def updates_read_from_the_bias(draw):
 
 @work(
     ask=both(
-        r"A perceptron with the learning rate $<<lr>>$ makes a mistake on the sample $<<x>>$, whose label is $<<y>>$, and updates its weights and bias. Before that, another sample, $<<other>>$ with the label $<<-y>>$, had the score $<<score>>$. What is this other sample's score now? A score is $y (\mathbf{w} \cdot \mathbf{x} + b)$."
+        r"A perceptron has the learning rate $\eta = <<lr>>$. On a mistake, it adds $\eta y \mathbf{x}$ to $\mathbf{w}$ and $\eta y$ to $b$. A sample's score is $y (\mathbf{w} \cdot \mathbf{x} + b)$. The sample $<<other>>$, with the label $<<-y>>$, has the score $<<score>>$. What is its score after the perceptron makes a mistake on another sample, $<<x>>$ with the label $<<y>>$?"
     ),
     solution=both(
         r"An update on $(\mathbf{x}, y)$ changes the score of $(\mathbf{x}', y')$ by $\eta y y' (\mathbf{x} \cdot \mathbf{x}' + 1)$, where the 1 comes from the bias. Here $y y' = -1$ and $\mathbf{x} \cdot \mathbf{x}' = <<overlap>>$, so the score becomes $<<score>> - <<lr>> \cdot (<<overlap>> + 1) = <<answer>>$. Helping one sample can harm another."
     ),
     minutes=3,
+    gives_away=["bug_in_the_update"],
 )
 def score_of_another_sample(draw):
     (x, other), y = draw.integers(-3, 3, 2, 2), draw.one_of(-1, 1)
@@ -233,12 +210,13 @@ def score_of_another_sample(draw):
 
 @work(
     ask=both(
-        r"A perceptron keeps its weights and bias in one vector $\mathbf{v}$, and $\lVert \mathbf{v} \rVert^2 = <<before>>$. The sample $\mathbf{x} = <<x>>$ has a label $y = \pm 1$ and the score $y (\mathbf{w} \cdot \mathbf{x} + b) = <<score>>$. What is $\lVert \mathbf{v} \rVert^2$ after the update on this sample, with the learning rate $<<lr>>$?"
+        r"A perceptron keeps its weights $\mathbf{w}$ and bias $b$ in one vector $\mathbf{v}$, and $\lVert \mathbf{v} \rVert^2 = <<before>>$. On a mistake, it adds $\eta y \mathbf{x}$ to $\mathbf{w}$ and $\eta y$ to $b$. The sample $\mathbf{x} = <<x>>$ has a label $y = \pm 1$ and the score $y (\mathbf{w} \cdot \mathbf{x} + b) = <<score>>$. What is $\lVert \mathbf{v} \rVert^2$ after the update on this sample, with $\eta = <<lr>>$?"
     ),
     solution=both(
         r"With $\mathbf{u} = (x_1, x_2, 1)$ and the score $s$, multiply out: $\lVert \mathbf{v} + \eta y \mathbf{u} \rVert^2 = \lVert \mathbf{v} \rVert^2 + 2 \eta s + \eta^2 \lVert \mathbf{u} \rVert^2$. That is $<<before>> + 2 \cdot <<lr>> \cdot <<factor(score)>> + <<lr**2>> \cdot <<squared>> = <<answer>>$. On a mistake, the middle term is never positive."
     ),
     minutes=3,
+    gives_away=["bug_in_the_update"],
 )
 def squared_length_after_an_update(draw):
     x, lr = draw.integers(-3, 3, 2), draw.integers(2, 3)
@@ -259,7 +237,7 @@ def squared_length_after_an_update(draw):
 
 @work(
     ask=both(
-        r"A perceptron starts from zero, with the learning rate $<<lr>>$, and converges after $<<k>>$ updates. With a 1 appended to each, its $<<n>>$ samples have Euclidean norms of at most $<<R>>$. Some $(\mathbf{w}, b)$ of norm 1 gives every sample a score of at least $\gamma$. What is the largest $\gamma$ that the mistake bound allows?"
+        r"A perceptron starts from zero, with the learning rate $<<lr>>$, and converges after $<<k>>$ updates. With a 1 appended to each, its $<<n>>$ samples have Euclidean norms of at most $<<R>>$. Some $(\mathbf{w}, b)$ of norm 1 gives every sample a score $y (\mathbf{w} \cdot \mathbf{x} + b)$ of at least $\gamma$. What is the largest $\gamma$ that the mistake bound allows?"
     ),
     solution=both(
         r"The bound $k \le (R / \gamma)^2$ gives $\gamma \le R / \sqrt{k} = <<R>> / \sqrt{<<k>>} = <<answer>>$. A long run shows that the margin is narrow. The learning rate and the number of samples do not matter."
@@ -281,7 +259,7 @@ def margin_from_a_long_run(draw):
 
 @choose(
     ask=both(
-        r"Five samples with one feature lie at $x = <<x>>$, and their labels are $<<y>>$. A unit predicts $+1$ if $w x + b \ge 0$, and $-1$ otherwise. The pocket algorithm is offered four pairs $(w, b)$, in this order: $<<path[0]>>$, $<<path[1]>>$, $<<path[2]>>$, $<<path[3]>>$. In a tie it keeps the earlier pair. Which is in the pocket at the end?"
+        r"Five samples with one feature lie at $x = <<x>>$, and their labels are $<<y>>$. A unit predicts $+1$ if $w x + b \ge 0$, and $-1$ otherwise. The pocket algorithm is offered four pairs $(w, b)$, in this order: $<<path[0]>>$, $<<path[1]>>$, $<<path[2]>>$, $<<path[3]>>$. It keeps the pair with the fewest mistakes on the five samples, and the earlier one in a tie. Which is in the pocket at the end?"
     ),
     solution=both(
         r"The pocket keeps the pair with the fewest mistakes on the whole data set. The four pairs make $<<counts>>$ mistakes, and the earliest with the fewest is $<<answer>>$."

@@ -68,7 +68,7 @@ bug(
         "reads X",
     ),
     ask=both(
-        "This function should map the samples `X` $(n, d)$ through a hidden layer of sigmoid units, with `W1` $(d, q)$ and the biases `b1`, to linear outputs, with `W2` $(q, l)$ and the biases `b2`. You may use `sigmoid`."
+        "This function should map the samples `X`, of shape $(n, d)$, through a hidden layer of sigmoid units to linear outputs. The hidden layer has the weights `W1`, of shape $(d, q)$, and the biases `b1`. The outputs have `W2`, of shape $(q, l)$, and `b2`. You may use `sigmoid`."
     ),
     minutes=2,
     gives_away=["parameters_of_a_network", "forward_pass_by_hand"],

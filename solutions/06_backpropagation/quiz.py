@@ -64,7 +64,7 @@ bug(
     "bp_step",
     *("has no sigmoid", "updated W", "plain differences", "wrong index of W", "as a bias would"),
     ask=both(
-        r"This function should make one step of gradient descent on $\frac{1}{2} \sum_j (\hat{y}_j - y_j)^2$ for one sample. Both layers are sigmoid, with the weights `V` $(d, q)$ and `W` $(q, l)$, and subtract their thresholds `gamma` and `theta`. `g` and `e` should be minus the loss's derivatives with respect to the layers' net inputs."
+        r"This function should make one step of gradient descent on the loss $\frac{1}{2} \sum_j (\hat{y}_j - y_j)^2$ for one sample. Both layers are sigmoid, with the weights `V`, of shape $(d, q)$, and `W`, of shape $(q, l)$. They subtract the thresholds `gamma` and `theta` from their net inputs. The error terms `g` and `e` should be minus the loss's derivatives with respect to those net inputs."
     ),
     minutes=4,
     gives_away=[

@@ -78,13 +78,13 @@ bug(
 def derive_he_initialisation(draw):
     d = 2 * draw.one_of(4, 5, 10, 20, 25, 50) ** 2
     s, _ = by_reference("relu_weight_variance", lambda f: f(d) ** 0.5)
-    answer = "(c) <<s>>"
+    answer = "(a) <<d>> s^2 m (b) <<d / 2>> s^2 m (c) <<s>>"
     return locals()
 
 
 @reason(
     ask=both(
-        r"A classmate says: “With ReLUs, gradients can neither vanish nor explode.” Take a chain of $<<K>>$ units $a_k = \max(0, w a_{k-1})$ that share the weight $w$, with the input $a_0 = <<x>>$. (a) Find $\partial a_{<<K>>} / \partial a_0$ for $w = <<small>>$, as a power. (b) Find it for $w = <<large>>$. (c) In a chain of sigmoids, gradients can vanish for two reasons. Which does the ReLU remove, and which remains?"
+        r"A classmate says: “With ReLUs, gradients can neither vanish nor explode.” Take a chain of $<<K>>$ units $a_k = \max(0, w a_{k-1})$ that share the weight $w$, with the input $a_0 = <<x>>$. (a) Find $\partial a_{<<K>>} / \partial a_0$ for $w = <<small>>$, as a power. (b) Find it for $w = <<large>>$, also as a power. (c) Each link multiplies the gradient by two factors. Which does an active ReLU stop from shrinking it, and which remains?"
     ),
     scheme=[
         both(
@@ -92,7 +92,7 @@ def derive_he_initialisation(draw):
         ),
         both(r"$<<large>>^{<<K>>}$, which explodes."),
         both(
-            "Each factor is a slope times a weight. An active ReLU does away with the sigmoid's small slope, but small weights remain."
+            "The two factors are the slope and the weight. An active ReLU does away with the sigmoid's small slope, but small weights remain."
         ),
     ],
     minutes=4,
@@ -138,7 +138,7 @@ def gradient_through_two_tanh_units(draw):
 
 @choose(
     ask=both(
-        "For one sample, a layer of two leaky ReLUs has the pre-activations $<<z>>$. Their slope on the negative side is $<<a>>$. The next layer multiplies their row of activations by $W = <<W>>$, on the right. The gradient of the loss for that next layer's pre-activations is $<<above>>$. What is the gradient for the leaky layer's pre-activations?"
+        r"For one sample, a layer of two leaky ReLUs has the pre-activations $<<z>>$. Their slope on the negative side is $<<a>>$. The next layer computes $\mathbf{a} W$, where $\mathbf{a}$ is the row of their activations and $W = <<W>>$. The gradient of the loss for that next layer's pre-activations is $<<above>>$. What is the gradient for the leaky layer's pre-activations?"
     ),
     solution=both(
         r"The error crosses the transposed weights: $\delta W^\top = <<back>>$. Each entry is then multiplied by its own unit's slope. The slopes are $<<slopes>>$, which gives $<<answer>>$."
@@ -191,7 +191,7 @@ def variance_of_a_weighted_input(draw):
 
 @work(
     ask=both(
-        "In a deep ReLU network, every layer has $<<d>>$ inputs, $<<d>>$ units and zero biases. The weights are drawn independently from a Gaussian with the mean 0 and the standard deviation $<<s>>$. One layer's pre-activations have the mean square $<<start>>$. What is the expected mean square of the pre-activations $<<K>>$ layers later?"
+        "In a deep ReLU network, every layer has $<<d>>$ inputs, $<<d>>$ units and zero biases. The weights are drawn independently from a Gaussian with the mean 0 and the standard deviation $<<s>>$. One layer's pre-activations have the expected mean square $<<start>>$. What is the expected mean square of the pre-activations $<<K>>$ layers later?"
     ),
     solution=both(
         r"The ReLU keeps half of the mean square, and $d$ weights of variance $v$ multiply it by $d v$. So each layer's factor is $\frac{1}{2} \cdot <<d>> \cdot <<s>>^2 = <<gain>>$, which gives $<<start>> \cdot <<gain>>^{<<K>>} = <<answer>>$."
@@ -212,7 +212,7 @@ def mean_square_after_relu_layers(draw):
 
 @work(
     ask=both(
-        "Xavier initialisation, which balances the forward and backward passes, gives the weights of a fully connected tanh layer the standard deviation $<<s>>$. The layer has $<<d>>$ inputs. How many units does it have?"
+        "Xavier initialisation, which balances the forward and backward passes, gives the weights of a fully connected tanh layer the standard deviation $<<s>>$. There is no extra gain factor. The layer has $<<d>>$ inputs. How many units does it have?"
     ),
     solution=both(
         "With $d$ inputs and $q$ units, Xavier's variance is $2 / (d + q)$. So $d + q = 2 / <<s>>^2 = <<total>>$, and $q = <<total>> - <<d>> = <<answer>>$."
