@@ -15,6 +15,14 @@ def parts(draw, total):
     return np.array(found, float)
 
 
+def as_fractions(shares):
+    """In TeX, with each fraction stacked so that the commas stand out."""
+    return ", ".join(
+        rf"\frac{{{share.numerator}}}{{{share.denominator}}}" if share else "0"
+        for share in map(Fraction, shares)
+    )
+
+
 @work(
     ask=both(
         r"A sample's three logits are $<<c>> + \ln <<e[0]>>$, $<<c>> + \ln <<e[1]>>$ and $<<c>> + \ln <<e[2]>>$. Which probability does the softmax give the second class?"
@@ -98,7 +106,7 @@ def cross_entropy_is_no_distance(draw):
     halvings = draw.shuffled([(1, 2, 3, 4, 4), (1, 3, 3, 3, 3), (2, 2, 2, 3, 3)])[:2]
     p_bits, q_bits = np.array([draw.shuffled(each) for each in halvings])
     p, q = 0.5**p_bits, 0.5**q_bits
-    p_shown, q_shown = (", ".join(f"1/{2**n}" for n in bits) for bits in (p_bits, q_bits))
+    p_shown, q_shown = as_fractions(p), as_fractions(q)
     (pp, qq), _ = by_reference("entropy", lambda f: np.array([f(p), f(q)]) / np.log(2))
     (pq, qp), _ = by_reference(
         "kl_divergence", lambda f: (pp + f(p, q) / np.log(2), qq + f(q, p) / np.log(2))
@@ -110,7 +118,7 @@ def cross_entropy_is_no_distance(draw):
 
 @reason(
     ask=both(
-        r"The softmax turns the logits $z_1, z_2, z_3$ into the probabilities $p_1, p_2, p_3$. The true class is $<<true>>$, so the loss is $\ell = -\ln p_{<<true>>}$. (a) Write $\ell$ in terms of the logits. (b) Derive $\partial \ell / \partial z_j$, for the true class and for the others. (c) Evaluate all three at $\mathbf{p} = <<p>>$."
+        r"The softmax turns the logits $z_1, z_2, z_3$ into the probabilities $p_1, p_2, p_3$. The true class is $<<true>>$, so the loss is $\ell = -\ln p_{<<true>>}$. (a) Write $\ell$ in terms of the logits. (b) Derive $\partial \ell / \partial z_j$, for the true class and for the others. (c) Evaluate all three derivatives at $\mathbf{p} = <<p>>$."
     ),
     scheme=[
         r"$\ell = -\ln(e^{z_{<<true>>}} / \sum_m e^{z_m}) = \ln(e^{z_1} + e^{z_2} + e^{z_3}) - z_{<<true>>}$",
@@ -124,7 +132,7 @@ def cross_entropy_is_no_distance(draw):
 def derive_p_minus_y(draw):
     p, true = parts(draw, 20) / 20, draw.integers(1, 3)
     gradient, _ = by_reference("logit_gradient", lambda f: f(p, np.eye(3)[true - 1]))
-    answer = "(c) <<gradient>>"
+    answer = "(a) ln(sum e^z) - z<<true>> (c) <<gradient>>"
     return locals()
 
 
@@ -247,7 +255,7 @@ def step_of_logistic_regression(draw):
 def divergence_in_bits(draw):
     p = np.array(draw.shuffled([4, 2, 1, 1, 0])) / 8
     q = np.array(draw.shuffled(draw.one_of((8, 4, 2, 1, 1), (4, 4, 4, 2, 2)))) / 16
-    p_shown, q_shown = (", ".join(str(Fraction(share)) for share in each) for each in (p, q))
+    p_shown, q_shown = as_fractions(p), as_fractions(q)
     sent = p > 0
     waste = np.log2(p[sent] / q[sent])
     require(np.count_nonzero(waste) >= 3)

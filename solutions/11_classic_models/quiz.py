@@ -65,15 +65,11 @@ def parameters_of_a_convolution(draw):
             "The gradient vanishes on its way back through time, so distant inputs teach almost nothing."
         ),
     ],
-    gives_away=[
-        "gradient_through_two_tanh_units",
-        "next_state_of_an_elman_unit",
-        "parameters_of_an_unrolled_elman",
-    ],
+    gives_away=["gradient_through_two_tanh_units", "parameters_of_an_unrolled_elman"],
 )
 def fading_memory(draw):
     w, start, gap = draw.integers(-8, 8) / 10, draw.integers(2, 9), draw.integers(20, 40)
-    answer = "(b) <<abs(w)>>^<<gap>>"
+    answer = "(a) <<w>> (1 - h_t^2) (b) <<abs(w)>>^<<gap>>"
     return locals()
 
 
@@ -82,7 +78,7 @@ bug(
     "rbf_fit",
     *("penalised too", "wrong sign", "Only one side", "mean of y", "wrong end"),
     ask=both(
-        r"This function should return the $\mathbf{w}$ and $b$ that minimise $\frac{1}{2n} \lVert \Phi \mathbf{w} + b - \mathbf{y} \rVert^2 + \frac{\lambda}{2} \lVert \mathbf{w} \rVert^2$. `Phi` holds the responses of q RBF units to n samples, in the shape (n, q), and `lam` is $\lambda$."
+        r"This function should return the $\mathbf{w}$ and $b$ that minimise $\frac{1}{2n} \lVert \Phi \mathbf{w} + b - \mathbf{y} \rVert^2 + \frac{\lambda}{2} \lVert \mathbf{w} \rVert^2$. `Phi`, of shape (n, q), holds the responses of q RBF units to n samples, and `lam` is $\lambda$."
     ),
     minutes=4,
     gives_away=["least_squares_line"],
@@ -130,6 +126,7 @@ def back_through_max_pooling(draw):
     z = K[0] * x[:-1] + K[1] * x[1:]
     require(z[0] != z[1] and z[2] != z[3] and x[0] != x[1] and x[2] != x[3])
     won, delta = z.reshape(2, 2).argmax(axis=1) + [0, 2], np.zeros(4)
+    require(x[won[0]] != x[won[1]] and g @ x[won] != 0)
     delta[won] = g
     first = lambda f: f(delta[None], x[None], K[None])[1][0, 0]
     answer, _ = by_reference("conv2d_backward", first)
@@ -193,10 +190,10 @@ def what_a_deeper_unit_sees(draw):
 
 @work(
     ask=both(
-        r"An Elman network has the input weights $U = <<U>>$, the recurrent weights $W = <<W>>$ and the biases $<<b>>$. Vectors are rows. Its state is $<<h>>$ when the input $<<x[0]>>$ arrives. The first entry of the new state is $\tanh z$. What is $z$?"
+        r"An Elman network's new state is $\tanh(x U + \mathbf{h} W + \mathbf{b})$, where vectors are rows, $U = <<U>>$, $W = <<W>>$ and $\mathbf{b} = <<b>>$. Its state is $\mathbf{h} = <<h>>$ when the input $x = <<x[0]>>$ arrives. The first entry of the new state is $\tanh z$. What is $z$?"
     ),
     solution=both(
-        r"The pre-activations are $\mathbf{x} U + \mathbf{h} W + \mathbf{b}$, and the first unit reads the first column of each matrix: $<<dot(x, U[:, 0])>> + <<dot(h, W[:, 0])>> <<signed(b[0])>> = <<answer>>$."
+        r"The pre-activations are $x U + \mathbf{h} W + \mathbf{b}$, and the first unit reads the first column of each matrix: $<<dot(x, U[:, 0])>> + <<dot(h, W[:, 0])>> <<signed(b[0])>> = <<answer>>$."
     ),
     minutes=2,
     gives_away=["parameters_of_an_unrolled_elman"],
@@ -217,11 +214,7 @@ def next_state_of_an_elman_unit(draw):
         r"Start at the last step: $\delta_2 = g_2 (1 - h_2^2) = <<g[1]>> \cdot 0.75 = <<last>>$. The first state also gets this back through $w$, so $\delta_1 = (g_1 + w \delta_2)(1 - h_1^2) = (<<g[0]>> <<signed(w * last)>>) \cdot <<1 - H[0] ** 2>> = <<answer>>$."
     ),
     minutes=4,
-    gives_away=[
-        "gradient_through_two_tanh_units",
-        "next_state_of_an_elman_unit",
-        "parameters_of_an_unrolled_elman",
-    ],
+    gives_away=["gradient_through_two_tanh_units", "parameters_of_an_unrolled_elman"],
 )
 def two_steps_back_through_time(draw):
     H = np.array([draw.integers(-4, 4) / 5, draw.integers(-1, 1) / 2])
