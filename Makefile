@@ -30,7 +30,7 @@ proofs: setup  ## Mutants, other seeds, the whole site and the installed wheel
 mutants: setup
 	$(PYTEST) tests/content/chapters/test_mutants.py
 
-example: setup  ## A week of a class of four, from handout to upload
+example: setup  ## A class of four, from a handout to the final mark
 	$(BIN)/python scripts/example_class.py build/example-class
 
 site: setup

@@ -131,7 +131,8 @@ class GradableClass:
 
     def grade(self):
         self.summary = grade_class(self.room)
-        self.summary.problems.extend(refresh_feedback(self.room, self.summary.outcomes))
+        of_chapters = [each for each in self.summary.outcomes if not each.is_from_a_sheet]
+        self.summary.problems.extend(refresh_feedback(self.room, of_chapters))
         write_results(self.root, self.summary.outcomes)
         self.outcomes = {outcome.student_id: outcome for outcome in self.summary.outcomes}
         return self.outcomes

@@ -290,6 +290,11 @@ def _same_sender(one: Receipt, other: Receipt) -> bool:
 
 
 def _answers(outcome: Outcome) -> Iterator[Hold]:
+    if unmarked := [each for each in outcome.exercises if each.score is None and not each.earlier]:
+        reason = Message("Not marked yet: {name}.", name=", ".join(each.name for each in unmarked))
+        if any(each.is_beside for each in unmarked):
+            reason = Message("{reason} The answer may be in the cells next to it.", reason=reason)
+        yield Hold(reason, _MARK_IT)
     for each in outcome.exercises:
         if each.earlier:
             yield Hold(
@@ -301,12 +306,7 @@ def _answers(outcome: Outcome) -> Iterator[Hold]:
                 _MARK_IT,
             )
         elif each.score is None:
-            reason = Message("Not marked yet: {name}.", name=each.name)
-            if each.is_beside:
-                reason = Message(
-                    "{reason} The answer may be in the cells next to it.", reason=reason
-                )
-            yield Hold(reason, _MARK_IT)
+            continue
         elif each.manual_score is not None:
             if not 0 <= each.manual_score <= each.max_score:
                 yield Hold(

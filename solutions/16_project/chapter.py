@@ -21,6 +21,8 @@
 # sound account of why, can earn all 100.
 
 # %% id="setup"
+import matplotlib.pyplot as plt
+import numpy as np
 
 import course_lib
 

@@ -114,8 +114,11 @@ def test_check_scores_each_exercise_with_its_hidden_tests(tmp_path, monkeypatch)
 def test_the_example_class(tmp_path):
     script = layout.ROOT / "scripts" / "example_class.py"
     output = subprocess.check_output([sys.executable, script, tmp_path], encoding="utf-8")
-    marks = {row[2]: row[-1] for row in csv.reader(output.splitlines()[-4:])}
+    rows = list(csv.reader(output.splitlines()[-4:]))
+    marks, finals = ({row[2]: row[column] for row in rows} for column in (4, 6))
     # Out of 20: two slips cost 2 of the 13 points, and each of two late days a tenth.
     assert marks == {"solved": "20", "two_slips": "16.92", "late": "16", "excused": "EX"}
+    assert finals["solved"] == f"{15 + 25 + 45 * 46 / 50 + 15 * 0.8:g}"
+    assert finals["excused"] == f"{(25 + 45 * 41 / 50 + 15 * 0.8) / 0.85:.2f}"
     with zipfile.ZipFile(next((tmp_path / "export").glob("*-canvas.zip"))) as feedback:
         assert len(feedback.namelist()) == 3

@@ -27,7 +27,7 @@ def quiz(tmp_path):
 
 @pytest.fixture(scope="module", params=["en", "zh"])
 def made(request, tmp_path_factory):
-    """A quiz of three papers with every question of two chapters."""
+    """A quiz of three papers on two chapters."""
     folder = tmp_path_factory.mktemp("class")
     quiz_in(folder)(f"期中-1 6 9 --papers 3 --questions 12 --lang {request.param}")
     return folder / "quizzes" / "期中-1"

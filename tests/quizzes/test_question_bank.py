@@ -11,7 +11,9 @@ import pytest
 
 from course_tools import layout, markup
 from course_tools.quizzes.questions import KINDS, bank
-from course_tools.quizzes.variants import LETTERS, variants
+from course_tools.quizzes.quiz import Quiz, Request
+from course_tools.quizzes.selection import select
+from course_tools.quizzes.variants import LETTERS, for_practice, variants
 
 BANK = bank(layout.chapters())
 CHINESE = re.compile("[\u4e00-\u9fff]")
@@ -80,6 +82,42 @@ def test_each_chapter_has_ten_questions_and_every_kind(chapter):
     kinds = Counter(question.kind for question in BANK if question.chapter == chapter)
     assert kinds.total() >= 10 and set(kinds) == set(KINDS)
     assert kinds["work"] + kinds["choose"] >= 6
+
+
+def test_what_a_question_gives_away_is_another_question():
+    names = {question.name for question in BANK}
+    assert all(set(question.gives_away) <= names - {question.name} for question in BANK)
+
+
+def test_no_paper_gives_a_question_away_and_a_term_repeats_none():
+    """The teaching plan's papers."""
+    plan = [
+        ("012", 5),
+        ("345", 5),
+        ("0123456", 14),
+        ("789", 5),
+        ("abc", 5),
+        ("0123456789abcde", 15),
+    ]
+    for seed in range(20):
+        met = set()
+        for chapters, count in plan:
+            known = [q for q in BANK if f"{int(q.chapter[:2]):x}" in chapters]
+            asked = select(known, f"{seed} {chapters}", Request("en", questions=count), met)
+            names = {question.name for question in asked}
+            assert len(names) == count and names.isdisjoint(met)
+            assert len({question.chapter for question in asked}) == len(chapters)
+            assert all(names.isdisjoint(question.gives_away) for question in asked)
+            if "bug_in_the_update" in names:
+                assert not any(r"\eta y \mathbf{x}" in question.ask[0] for question in asked)
+            met |= names
+
+
+def test_papers_avoid_the_numbers_of_the_public_practice():
+    asked = [question for question in BANK if question.name == "two_steps_downhill"]
+    public = {variant.text for variant in for_practice(asked[0], "en")}
+    quiz = Quiz("q", Request("en"), "seed", asked).with_papers(100, asked)
+    assert len(public) > 5 and public.isdisjoint(paper[0].text for paper in quiz.papers)
 
 
 @every_question

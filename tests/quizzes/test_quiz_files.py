@@ -1,4 +1,4 @@
-"""The five files tell one story. The platforms' are read by the paths that their importers use."""
+"""The files tell one story. The platforms' are read by the paths that their importers use."""
 
 import csv
 import re
@@ -10,6 +10,10 @@ from bs4 import BeautifulSoup
 
 from course_tools import layout
 from course_tools.platforms.moodle import without_emoticons
+from course_tools.quizzes.drawing import Draw
+from course_tools.quizzes.files import write_files
+from course_tools.quizzes.questions import bank
+from course_tools.quizzes.quiz import Quiz, Request
 from course_tools.releasing.handout import library_files
 
 
@@ -23,7 +27,7 @@ def key(folder):
 
 
 def test_the_key_answers_the_papers_which_give_nothing_away(made):
-    papers, solved, rows = page(made / "papers.html"), page(made / "key.html"), key(made)
+    papers, solved, rows = page(made / "papers.html"), page(made / "solutions.html"), key(made)
     assert not papers.select("script, link, img, table")
     assert papers.select("math") and "</" not in papers.text + solved.text
     both = zip(
@@ -38,6 +42,24 @@ def test_the_key_answers_the_papers_which_give_nothing_away(made):
             assert [line[0] for line in lines if line[2] in ("Right.", "正确。")] == [row["answer"]]
         if row["kind"] == "work":
             assert answered.h3.span.text.replace("−", "-").endswith(row["answer"])
+
+
+def test_the_key_has_each_method_once_and_every_papers_result(made):
+    rows, sections = key(made), page(made / "key.html").select(".question")
+    assert len(sections) == 12
+    for number, section in enumerate(sections, start=1):
+        results = [each.b.text.replace("−", "-") for each in section.select(".answers li")]
+        answers = [
+            rows[number, paper]["answer"].lstrip("'").replace("−", "-") for paper in (1, 2, 3)
+        ]
+        assert len(section.select(".asked")) == 1
+        if rows[number, 1]["kind"] == "bug":
+            mended = [each.select("td > code")[0].text for each in section.select(".bugs tr")]
+            assert all(
+                a.endswith(mended[int(r) - 1]) for a, r in zip(answers, results, strict=True)
+            )
+        else:
+            assert results == answers
 
 
 def test_moodle_marks_as_the_key_does(made):
@@ -117,6 +139,29 @@ def test_each_paper_prints_on_sheets_of_its_own(made, browser, size):
     with browser.new_page(offline=True) as tab:
         tab.goto((made / "papers.html").as_uri())
         assert len(re.findall(rb"/Type /Page\b", tab.pdf(format=size))) == sum(pages)
+
+
+@pytest.mark.proof
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_short_quiz_takes_one_sheet_and_its_key_a_few_pages(browser, tmp_path, lang):
+    """Every question is printed, beside others that bring the quiz to 15 minutes or more."""
+    left, quizzes = Draw(lang).shuffled(bank(layout.chapters())), [[]]
+    for question in left:
+        if sum(each.minutes for each in quizzes[-1]) >= 15:
+            quizzes.append([])
+        quizzes[-1].append(question)
+    with browser.new_page(offline=True) as tab:
+
+        def printed(path):
+            tab.goto(path.as_uri())
+            return len(re.findall(rb"/Type /Page\b", tab.pdf(format="Letter")))
+
+        for n, asked in enumerate(quizzes):
+            papers = 2 if n else 120
+            quiz = Quiz("q", Request(lang), "seed", asked).with_papers(papers, asked)
+            write_files(quiz, [], tmp_path)
+            assert printed(tmp_path / "papers.html") == 2 * papers, [each.name for each in asked]
+            assert n or printed(tmp_path / "key.html") <= 4
 
 
 def test_moodle_can_make_no_emoticon_of_a_formula():

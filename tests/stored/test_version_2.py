@@ -3,6 +3,7 @@
 Its instructor has edited chapter 9, added a written question to it, and marked one answer.
 """
 
+import csv
 import shutil
 import sqlite3
 import zipfile
@@ -111,7 +112,37 @@ def test_nbgraders_own_command_migrates_it_too(root):
 @pytest.mark.parametrize("name, lang", [("week-10", "en"), ("week-10-zh", "zh")])
 def test_a_quiz_is_printed_again_as_it_was(root, name, lang):
     options = ["--questions", 13, "--papers", 2, "--lang", lang]
+    folder = root / "quizzes" / name
+    before = {path: path.read_bytes() for path in folder.iterdir()}
     assert "already holds this quiz" in nncourse("quiz", root, name, 9, 10, *options)
+    assert all(path.read_bytes() == content for path, content in before.items())
+    assert "may have been printed" in nncourse("quiz", root, name, 9, "--questions", 2, code=1)
+
+    (folder / "key.csv").unlink()
+    nncourse("quiz", root, name, 9, 10, *options)
+    answers = [
+        [row for row in content.splitlines() if b",work," in row or b",choose," in row]
+        for content in (before[folder / "key.csv"], (folder / "key.csv").read_bytes())
+    ]
+    assert answers[0] == answers[1] != []
+
+
+@pytest.mark.parametrize("has_its_seed", [True, False])
+def test_an_old_quiz_can_be_marked(root, has_its_seed):
+    if not has_its_seed:
+        (root / "quizzes" / "secret-seed.txt").unlink()
+    nncourse("quiz", root, "week-10", 9, 10, "--questions", 13, "--papers", 2)
+    sheet = root / "quizzes" / "week-10" / "marks.csv"
+    header, first, *_ = sheet.read_text(encoding="utf-8-sig").splitlines()
+    key = (sheet.parent / "key.csv").read_text(encoding="utf-8-sig").splitlines()
+    cells = [
+        row["answer"] if row["kind"] in ("work", "choose") else "-" for row in csv.DictReader(key)
+    ]
+    sheet.write_text(f"{header}\n{first.split(',')[0]},,1,{','.join(cells[:13])}", encoding="utf-8")
+    nncourse("marks", root, "week-10", sheet)
+    rows = csv.DictReader((root / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
+    scores = [row["score"] for row in rows if row["assignment"] == "week-10" and row["score"]]
+    assert scores == [str(2 * sum(cell != "-" for cell in cells[:13]))]
 
 
 def test_the_backup_holds_each_file_that_changed(root):
