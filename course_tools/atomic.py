@@ -3,11 +3,10 @@
 from pathlib import Path
 
 
-def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
+def write_whole(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
     try:
-        draft.touch(mode)
         draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
         draft.replace(path)
     finally:

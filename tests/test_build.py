@@ -49,7 +49,7 @@ def test_committed_notebooks_and_translations_are_current():
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_notebooks_are_valid_and_each_has_a_source(lang):
     paths = sorted(layout.notebook_folder(lang).glob("*.ipynb"))
-    assert [path.stem for path in paths] == layout.chapters()
+    assert [path.stem for path in paths] == layout.notebooks()
     for path in paths:
         nbformat.validate(nbformat.read(path, 4))
 

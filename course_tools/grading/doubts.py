@@ -290,11 +290,6 @@ def _same_sender(one: Receipt, other: Receipt) -> bool:
 
 
 def _answers(outcome: Outcome) -> Iterator[Hold]:
-    if unmarked := [each for each in outcome.exercises if each.score is None and not each.earlier]:
-        reason = Message("Not marked yet: {name}.", name=", ".join(each.name for each in unmarked))
-        if any(each.is_beside for each in unmarked):
-            reason = Message("{reason} The answer may be in the cells next to it.", reason=reason)
-        yield Hold(reason, _MARK_IT)
     for each in outcome.exercises:
         if each.earlier:
             yield Hold(
@@ -338,3 +333,8 @@ def _answers(outcome: Outcome) -> Iterator[Hold]:
                 ),
                 _MARK_IT,
             )
+    if unmarked := [each for each in outcome.exercises if each.score is None and not each.earlier]:
+        reason = Message("Not marked yet: {name}.", name=", ".join(each.name for each in unmarked))
+        if any(each.is_beside for each in unmarked):
+            reason = Message("{reason} The answer may be in the cells next to it.", reason=reason)
+        yield Hold(reason, _MARK_IT)

@@ -43,7 +43,9 @@ def read_contents(
         chapter = _chapter_of_remains(file, exercises)
         return Entry(file.name, "unreadable", _sentence(error.cause), chapter=chapter), None
     except CourseError as error:
-        return Entry(file.name, "ambiguous", str(error)), None
+        projects = [chapter for chapter, release in releases.items() if is_project(release)]
+        advice = f" If it is a project, name that alone: {projects[0]}." if projects else ""
+        return Entry(file.name, "ambiguous", f"{error}{advice}"), None
     is_work = chapter not in releases or has_answers(notebook, releases[chapter])
     version = Version(file.name, file.path, digest_of(notebook), is_work)
     return Entry(file.name, "skipped", chapter=chapter), version

@@ -175,7 +175,7 @@ def _write(
         for chapter in chapters
         for exercise in chapter.exercises
         for mistake in exercise.mistakes
-        if mistake.code or mistake.example.is_diagnosed or mistake.example.title
+        if mistake.example.is_diagnosed or not by_chapter[chapter.name][0].is_from_a_sheet
     ]
     write_page(
         path,

@@ -14,7 +14,6 @@ from course_tools.classroom import paths
 from course_tools.classroom.lock import class_lock
 from course_tools.cli import app
 from course_tools.execution import sandbox
-from course_tools.quizzes import folder as quizzes
 from course_tools.students.roster import read_students
 from course_tools.workspace import terminal
 from tests.command_line import nncourse
@@ -94,7 +93,7 @@ def test_a_name_that_the_output_cannot_hold_stops_nothing(tmp_path):
     assert rb"\u0141ukasz" in said and tiny.rows()["Łukasz_Yıldız"]["score"] == "7"
 
 
-def test_a_full_disk_leaves_no_empty_seed_and_no_cut_off_handout(tmp_path, monkeypatch):
+def test_a_full_disk_leaves_no_cut_off_quiz_or_handout(tmp_path, monkeypatch):
     def write_half(path, data):
         path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -105,8 +104,5 @@ def test_a_full_disk_leaves_no_empty_seed_and_no_cut_off_handout(tmp_path, monke
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_bytes", write_half)
         assert "No space" in nncourse("handout", root, code=1)
-        with pytest.raises(OSError, match="No space"):
-            quizzes.seed(root / "quizzes" / "week")
+        assert "No space" in nncourse("quiz", root, "week", 1, "--papers", 1, code=1)
     assert (root / "handout.zip").read_bytes() == whole and not list((root / "quizzes").iterdir())
-    quizzes.seed(root / "quizzes" / "week")
-    assert (root / "quizzes" / quizzes.SEED_FILE).stat().st_mode & 0o077 == 0

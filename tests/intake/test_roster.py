@@ -32,12 +32,15 @@ def run(course, text, *options):
         ('Name:,Class 2\nStudent No.,Full name\n"=""20240017""","Ruiz, Ana"\n', ANA),
         ("```\nid,name\n\u200b20240017,Ana Ruiz\0\n```\n", ANA),
         ("id\n20240017\n", Student("20240017")),
-        (CANVAS, replace(ANA, lms_user_id="4101", other_ids=("aruiz",))),
-        ('Student,ID,Section\n"Ruiz, Ana",4101,A\n', Student("4101", "Ana", "Ruiz", None, "4101")),
+        (CANVAS, replace(ANA, lms_user_id="4101", other_ids=("aruiz",), section="A")),
+        (
+            'Student,ID,Section\n"Ruiz, Ana",4101,A\n',
+            Student("4101", "Ana", "Ruiz", None, "4101", section="A"),
+        ),
         (
             "name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id\n"
             '"Ruiz, Ana",4101,20240017,,A,Team 3,7,\n',
-            replace(ANA, lms_user_id="4101", groups=("Team 3",)),
+            replace(ANA, lms_user_id="4101", groups=("Team 3",), section="A"),
         ),
         (
             '"First name",Surname,"ID number","Email address",Groups\n'

@@ -31,7 +31,11 @@ def test_the_template_says_nothing_until_it_is_uncommented(room, tmp_path):
 
     text = text.replace("01_linear_regression", LINES).replace("00_start_here", GATES)
     policy = read(room, re.sub("(?m)^# ", "", text))
-    assert (policy.drop_lowest, policy.late.percent_per_day, policy.late.grace_minutes) == (
+    assert (
+        policy.parts["homework"].drop_lowest,
+        policy.late.percent_per_day,
+        policy.late.grace_minutes,
+    ) == (
         1,
         10,
         15,

@@ -170,7 +170,9 @@ def test_broken_tex_is_shown_as_typed():
     assert "<code>\\left( x^</code>" in markup.prose("$\\left( x^$")
 
 
-@pytest.mark.parametrize("path", sorted(layout.NOTEBOOKS.rglob("*.ipynb")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", sorted(layout.NOTEBOOKS.rglob("[0-9]*.ipynb")), ids=lambda p: p.stem
+)
 def test_every_tasks_mathematics_is_typeset(path):
     tasks = [cell.source for cell in read_notebook(path).cells if cell.id.endswith("_task")]
     soup = BeautifulSoup("".join(map(markup.task, tasks)), "html.parser")

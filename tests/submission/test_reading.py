@@ -115,8 +115,9 @@ def test_a_question_added_to_every_chapter_identifies_none(tmp_path):
         chapter_of(new_notebook(cells=[essay]), exercises_of(tmp_path.glob("source/*/*.ipynb")))
 
 
-@pytest.mark.parametrize("path", sorted(layout.NOTEBOOKS.glob("*.ipynb")), ids=lambda p: p.stem)
-def test_every_chapter_is_known_by_its_text_alone(tmp_path, path):
+@pytest.mark.parametrize("chapter", layout.chapters())
+def test_every_chapter_is_known_by_its_text_alone(tmp_path, chapter):
+    path = layout.NOTEBOOKS / f"{chapter}.ipynb"
     bare = save(stripped(read_notebook(path)), tmp_path / "x.ipynb")
     course = exercises_of(layout.NOTEBOOKS.glob("*.ipynb"))
     assert chapter_of(read_notebook(bare), course) == path.stem

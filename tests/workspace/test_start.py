@@ -31,7 +31,7 @@ def test_starting_again_keeps_work_and_restores_what_was_removed(tmp_path):
     result = start(tmp_path)
     assert "Copied 1 " in result.output and "update" not in result.output
     assert (tmp_path / NOTEBOOK).read_bytes() == work
-    assert sorted(path.stem for path in tmp_path.iterdir()) == layout.chapters()
+    assert sorted(path.stem for path in tmp_path.iterdir()) == layout.notebooks()
 
 
 @pytest.mark.parametrize("reply, is_updated", [("\n", True), ("n\n", False)])
