@@ -48,7 +48,7 @@ def test_the_key_has_each_method_once_and_every_papers_result(made):
     rows, sections = key(made), page(made / "key.html").select(".question")
     assert len(sections) == 12
     for number, section in enumerate(sections, start=1):
-        results = [each.b.text.replace("−", "-") for each in section.select(".answers li")]
+        results = [each.b.text.replace("−", "-") for each in section.select(".answers td")]
         answers = [
             rows[number, paper]["answer"].lstrip("'").replace("−", "-") for paper in (1, 2, 3)
         ]
@@ -56,7 +56,7 @@ def test_the_key_has_each_method_once_and_every_papers_result(made):
         if rows[number, 1]["kind"] == "bug":
             mended = [each.select("td > code")[0].text for each in section.select(".bugs tr")]
             assert all(
-                a.endswith(mended[int(r) - 1]) for a, r in zip(answers, results, strict=True)
+                a.endswith(mended[int(r[1:]) - 1]) for a, r in zip(answers, results, strict=True)
             )
         else:
             assert results == answers

@@ -15,12 +15,12 @@ window.MathJax = {
     async pageReady() {
       await MathJax.startup.defaultPageReady();
       // An inline formula cannot wrap, so one that is wider than its line must scroll.
-      const formulas = [...document.querySelectorAll("article span.math")];
       const isWide = (formula) => {
         const line = formula.closest("p, h1, h2, h3, h4, article");
         return formula.querySelector("mjx-math")?.offsetWidth > line.clientWidth;
       };
       const markWide = () => {
+        const formulas = [...document.querySelectorAll("article span.math")];
         const wide = formulas.map(isWide);
         formulas.forEach((formula, i) => formula.classList.toggle("wide", wide[i]));
       };

@@ -213,12 +213,12 @@ def the_test():
 #
 # | Part | Marks | Why |
 # |---|---|---|
-# | Question and data | 15 of 15 | A clear question, a reason for the score, and the data's source, terms and flaws |
-# | Honest splits | 15 of 15 | The split comes first. The one leak that it cannot rule out is named |
-# | Baselines | 10 of 10 | Both, on the network's own split |
-# | Model and training | 16 of 20 | The loop is tested and the curves are read rightly. But why 64 units, and why the rate 0.1? |
-# | Experiment | 15 of 15 | A prediction, one change and three seeds. A wrong prediction, honestly reported, costs nothing |
-# | Result and errors | 13 of 15 | The score, its error and the matrix are there. But are flat loops any rarer among the 9s that were read rightly? It never looks |
-# | Report | 10 of 10 | It runs as it is, and its claims match its outputs |
+# | Question and data | 15/15 | A clear question, a reason for the score, and the data's source, terms and flaws |
+# | Honest splits | 15/15 | The split comes first. The one leak that it cannot rule out is named |
+# | Baselines | 10/10 | Both, on the network's own split |
+# | Model and training | 16/20 | The loop is tested and the curves are read rightly. But why 64 units, and why the rate 0.1? |
+# | Experiment | 15/15 | A prediction, one change and three seeds. A wrong prediction, honestly reported, costs nothing |
+# | Result and errors | 13/15 | The score, its error and the matrix are there. But are flat loops any rarer among the 9s that were read rightly? It never looks |
+# | Report | 10/10 | It runs as it is, and its claims match its outputs |
 #
 # The accuracy earned nothing. Had the shifts made no difference, the same account would have the same marks.
