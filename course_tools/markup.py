@@ -167,7 +167,7 @@ def comment_cell(typed: str) -> str:
 @pass_context
 def notebook_cell(context: Context, markdown: str) -> str:
     """A submission's cell on nbgrader's pages, where a script would act as the instructor."""
-    text = _CELL_MARKDOWN.render(markdown)
+    text = _CELL_MARKDOWN.render(markdown).replace("<table>", '<table class="table">')
     for name, bundle in context.get("cell", {}).get("attachments", {}).items():
         for kind, data in bundle.items():
             link = html.escape(_CELL_MARKDOWN.normalizeLink(f"attachment:{name}"), quote=False)

@@ -52,6 +52,7 @@ class History(BaseModel):
     """Of one student's chapter. `submission/versions` makes the digests."""
 
     file: str = ""
+    files: str = ""  # beside a project's notebook
     work: str = ""
     tests: str = ""
     versions: dict[str, str] = {}  # of each cell that takes a mark or a comment

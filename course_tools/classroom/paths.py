@@ -7,6 +7,7 @@ FORMAT = "format.txt"
 POLICY = "policy.toml"
 ROSTER_EXTRAS = "students.json"
 NO_SANDBOX = "no-sandbox.txt"
+QUIZ_KEY = "key.csv"
 INTAKE_LIST = "intake.csv"
 SLIDES, LAB_SHEET = "slides.html", "lab.html"
 RESULTS = ("grades.csv", "grades_by_student.csv", "report.html")

@@ -1,5 +1,6 @@
 """The marks that came from sheets, such as a quiz's. They are kept in the gradebook."""
 
+import hashlib
 import re
 
 from pydantic import BaseModel
@@ -51,7 +52,21 @@ class TakenSheet(BaseModel):
     column: str = ""  # With none, it is a quiz's own sheet.
     out_of: float = 0
     shares_papers: bool = False
+    key: tuple[int, str] = (0, "")  # the length and the digest of the key.csv that marked it
     rows: dict[str, Row] = {}  # by student
+    typed: dict[str, dict[str, dict[str, str]]] = {}  # what each file last said of each student
+
+    def is_absence(self, row: Row) -> bool:
+        return not self.column and row.score == 0 and not row.answers
+
+
+def key_state(room: Classroom, name: str, length: int | None = None) -> tuple[int, str] | None:
+    """Of its start, since papers that are added later change no mark. None if it is gone."""
+    path = paths.quiz_folder(room.root, name) / paths.QUIZ_KEY
+    if not path.is_file():
+        return None
+    content = path.read_bytes()[:length]
+    return len(content), hashlib.sha256(content).hexdigest()
 
 
 def read_all(room: Classroom) -> dict[str, TakenSheet]:

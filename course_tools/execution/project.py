@@ -3,11 +3,9 @@
 Its text speaks of the outputs that it was saved with, so those are shown wherever there are some.
 """
 
-import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell, new_output
@@ -15,12 +13,10 @@ from nbformat.v4 import new_markdown_cell, new_output
 from course_lib.i18n import Text
 from course_tools.execution.connection import Kernel, Stopped
 from course_tools.execution.kernel.limits import Limits
-from course_tools.execution.kernel.outputs import Capture, plain
+from course_tools.execution.kernel.outputs import plain
+from course_tools.execution.saved_outputs import SavedOutputs, attach_pictures
 from course_tools.submission.cells import SAVED, our_metadata, role
-from course_tools.submission.reading import mapping
 from course_tools.submission.stamps import has_its_checksum
-
-_SAVED_IMAGE_CHARACTERS = 30_000_000
 
 
 def run_project(
@@ -34,13 +30,16 @@ def run_project(
     ]
     has_code = any(role(cell) != "given" for cell in cells)
     fault = _run(cells, limits, files, private) if has_code else None
-    capture = Capture(_SAVED_IMAGE_CHARACTERS)
+    shown = SavedOutputs()
     for cell in code:
-        if shown := from_dict(_harmless(saved[cell.id], capture)):
-            lacking = [each for each in cell.outputs if _is_lacking(each, shown)]
-            cell.outputs = shown + lacking
-    if has_code:
-        notebook.cells.insert(0, _heading(fault, our_metadata(notebook).get("lang", "en")))
+        cell.outputs = shown.beside(saved[cell.id], cell.outputs)
+    for cell in notebook.cells:
+        attach_pictures(cell, files)
+    if code and not has_code:
+        fault = Text("It holds no code of the student's.")
+    if code:
+        count = sum(str(name) != "timestamp.txt" for name in files)
+        notebook.cells.insert(0, _heading(fault, count, our_metadata(notebook).get("lang", "en")))
     notes = [fault.in_language("en")] if fault else []
     our_metadata(notebook).update(notes=notes, flagged=False)
 
@@ -70,42 +69,24 @@ def _run(
         kernel.close()
     if not faults:
         return None
-    lacks = Text(" The grader lacks {names}.", names=", ".join(sorted(absent))) if absent else ""
+    lacks = (
+        Text(
+            " It imports {names}, which is not installed, or beside it.",
+            names=", ".join(sorted(absent)),
+        )
+        if absent
+        else ""
+    )
     return Text("It did not run again to its end. {why}{lacks}", why=faults[0], lacks=lacks)
 
 
-def _heading(fault: Text | None, lang: str) -> NotebookNode:
+def _heading(fault: Text | None, files: int, lang: str) -> NotebookNode:
     parts = [
         fault or Text("It ran again from top to bottom, with no error."),
+        Text("Files beside it: {count}.", count=files),
         Text("The outputs below are those that it was saved with, or else those of this run."),
     ]
     text = "\n>\n".join(f"> {part.in_language(lang)}" for part in parts)
-    return new_markdown_cell(text, id="how-it-ran")
-
-
-def _harmless(outputs: Any, capture: Capture) -> list[dict[str, Any]]:
-    """Text and pictures, as from a kernel. Anything may stand in a file."""
-    for output in map(mapping, outputs if isinstance(outputs, list) else ()):
-        if data := mapping(output.get("data")):
-            capture.display(dict(_bundle(data)))
-        elif output.get("output_type") == "error":
-            capture.write("stderr", f"{output.get('ename')}: {output.get('evalue')}\n")
-        else:
-            capture.write("stdout", str(output.get("text", "")))
-    return capture.take()
-
-
-def _bundle(data: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    yield "text/plain", str(data.get("text/plain", " "))
-    picture = "".join(str(data.get("image/png", "")).split())
-    if re.fullmatch(r"[A-Za-z0-9+/=]+", picture):
-        yield "image/png", picture
-
-
-def _is_lacking(output: NotebookNode, shown: list[NotebookNode]) -> bool:
-    """An error of this run, or its picture where the saved one is in a form that is not shown."""
-
-    def is_picture(each: NotebookNode) -> bool:
-        return "image/png" in each.get("data", {})
-
-    return output.output_type == "error" or is_picture(output) and not any(map(is_picture, shown))
+    heading = new_markdown_cell(text, id="how-it-ran")
+    our_metadata(heading)["fault"] = fault.in_language(lang) if fault else ""  # for the feedback
+    return heading

@@ -11,6 +11,7 @@ from course_tools.messages import Message
 from course_tools.policy.lateness import points
 from course_tools.spreadsheet import number
 from course_tools.submission import versions
+from course_tools.submission.cells import our_metadata
 
 
 def follow_the_work(history: History, entries: Entries, graded: NotebookNode, file: str) -> None:
@@ -19,7 +20,8 @@ def follow_the_work(history: History, entries: Entries, graded: NotebookNode, fi
     Only a new file changes an answer: no edit to the source or upgrade of the grader does.
     """
     cells = list(versions.judged_cells(graded))
-    if file != history.file:
+    files = our_metadata(graded).get("files", "")
+    if (file, files) != (history.file, history.files):
         for name, _, version in cells:
             aside = history.set_aside.setdefault(name, {})
             if (earlier := history.versions.get(name, version)) != version:
@@ -33,7 +35,8 @@ def follow_the_work(history: History, entries: Entries, graded: NotebookNode, fi
             history.work, history.arrival = work, Arrival(graded=now(), after=after)
     if (tests := versions.tests_version(graded)) != history.tests:
         history.tests, history.scores = tests, {}
-    history.file, history.versions = file, {name: version for name, _, version in cells}
+    history.file, history.files = file, files
+    history.versions = {name: version for name, _, version in cells}
     history.set_aside = {name: aside for name, aside in history.set_aside.items() if aside}
     for name, answer, _ in cells:
         _show_what_waits(history, entries, name, answer)

@@ -1,5 +1,6 @@
 """Our steps in nbgrader's autograder. `config.py` puts them in place."""
 
+import hashlib
 from functools import cache
 from logging import Logger
 from pathlib import Path
@@ -114,6 +115,11 @@ class ContainedExecute(Execute):
         }
         run = run_project if is_project(nb) else run_notebook
         run(nb, self.limits, files, [Path(converter.coursedir.root)])
+        if is_project(nb) and (
+            own := sorted(n for n in theirs if str(n) not in contents.EXCHANGE_FILES)
+        ):
+            digests = (hashlib.sha256(theirs[name].read_bytes()).hexdigest() for name in own)
+            our_metadata(nb)["files"] = contents.digest(extra=zip(map(Path.as_posix, own), digests))
         our_metadata(nb)["fingerprint"] = resources.get("fingerprint")
         return nb, resources
 
@@ -131,12 +137,15 @@ class SaveScores(NbGraderPreprocessor):
                 names["notebook"], names["assignment"], names["student"]
             )
             entries, histories = Entries(saved), Histories(gradebook, names["assignment"])
-            if not {*entries.grades, *entries.comments} <= cells.keys():
+            commented = () if is_project(nb) else entries.comments  # It may have lost its stubs.
+            if not {*entries.grades, *commented} <= cells.keys():
                 raise CourseError("The release and the gradebook differ. Run `nncourse init`.")
             for name, grade in entries.grades.items():
                 grade.auto_score = _score(cells[name])
             for name, comment in entries.comments.items():
-                comment.auto_comment = "No response." if _is_blank(cells[name]) else None
+                comment.auto_comment = (
+                    "No response." if name in cells and _is_blank(cells[name]) else None
+                )
             history = histories.get(names["student"])
             follow_the_work(history, entries, nb, our_metadata(nb)["file"])
             saved.flagged = saved.flagged or our_metadata(nb)["flagged"]

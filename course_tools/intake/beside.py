@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from course_tools.classroom import contents
@@ -17,22 +18,31 @@ def files_with(
     assert notebook.path
     text, own = notebook.path.read_text(encoding="utf-8", errors="replace"), claims[notebook.name]
     home, found = _as_sent(notebook, own)[:-1], {}
+    if own.platform == "canvas" and home:
+        home = (_as_first_named(home[0], text), *home[1:])
     # Where several attempts have a file of one name, the latest stands.
     for file in sorted(others, key=lambda f: (str(claims[f.name].time), claims[f.name].upload)):
         claim = claims[file.name]
         parts = _as_sent(file, claim)
+        if claim.platform == "canvas" and parts:
+            parts = (_as_first_named(parts[0], text), *parts[1:])
         if parts and parts[: len(home)] == home:
             parts = parts[len(home) :]
         elif not claim.platform:
             continue
-        parts = _unzipped(parts)
-        if claim.platform == "canvas" and len(parts) == 1:
-            parts = (_as_first_named(parts[0], text),)
-        if file.place and not claim.instead and _may_be_kept(parts):
-            found[Path(*parts)] = file
+        if file.place and not claim.instead and _may_be_kept(_unzipped(parts)):
+            found[Path(*_unzipped(parts))] = file
+            zips = [n for n, part in enumerate(parts[:-1], 1) if part.lower().endswith(".zip")]
+            if zips and parts[zips[-1] - 1] in text:  # Its code may unpack that itself.
+                whole = replace(file, entry=None, size=file.place.stat().st_size)
+                found[Path(*_unzipped(parts[: zips[-1]]))] = whole
     contents.check_sizes([file.size for file in found.values()])
     folders = {folder for path in found for folder in path.parents}
-    return {path: found[path] for path in sorted(found) if path not in folders}
+    return {
+        path: found[path]
+        for path in sorted(found)
+        if path not in folders and _may_be_kept(path.parts)
+    }
 
 
 def digest_with(notebook_digest: str, files: Mapping[Path, File]) -> str:
@@ -63,7 +73,8 @@ def _unzipped(parts: Parts) -> Parts:
 def _as_first_named(name: str, notebook: str) -> str:
     """Canvas calls a file that is sent again `data-1.csv`."""
     first = re.sub(r"-\d+(?=\.\w+$)", "", name)
-    return first if first in notebook and name not in notebook else name
+    is_meant = first.endswith(".py") or (first in notebook and name not in notebook)
+    return first if is_meant else name
 
 
 def _may_be_kept(parts: Parts) -> bool:

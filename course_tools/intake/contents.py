@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -13,7 +14,7 @@ from course_tools.intake.answers import has_answers
 from course_tools.intake.files import File
 from course_tools.intake.placing import Version
 from course_tools.intake.report import Entry
-from course_tools.submission.cells import is_project
+from course_tools.submission.cells import is_project, is_task
 from course_tools.submission.reading import (
     MAX_NOTEBOOK_BYTES,
     UnreadableNotebook,
@@ -48,6 +49,7 @@ def read_contents(
         return Entry(file.name, "ambiguous", f"{error}{advice}"), None
     is_work = chapter not in releases or has_answers(notebook, releases[chapter])
     version = Version(file.name, file.path, digest_of(notebook), is_work)
+    version = replace(version, has_tasks=any(map(is_task, notebook.cells)))
     return Entry(file.name, "skipped", chapter=chapter), version
 
 

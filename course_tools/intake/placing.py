@@ -39,6 +39,7 @@ class Version:
     claim: Claim = Claim("file")
     group: str = ""
     by_own_name: bool = False
+    has_tasks: bool = False  # It is the notebook that was handed out, if that has some.
     files: Mapping[Path, File] = field(default_factory=dict)  # beside a project's notebook
 
 

@@ -181,8 +181,16 @@ class Sorter:
             others[entry.student].append(self.files[entry.file])
         projects = {chapter for chapter, release in self.releases.items() if is_project(release)}
         for student, chapter in [key for key in self.versions if key[1] in projects]:
-            for version in self.versions.pop((student, chapter)):
+            versions = self.versions.pop((student, chapter))
+            attempts = {each.claim.time for each in versions if each.has_tasks and each.is_work}
+            for version in versions:
                 entry = Entry(version.name, "unreadable", student=student, chapter=chapter)
+                if not version.has_tasks and version.claim.time in attempts:
+                    cause = "The project's own notebook came with it, and counts."
+                    self.entries.append(
+                        replace(entry, fate="skipped", cause=cause, is_notable=True)
+                    )
+                    continue
                 try:
                     files = beside.files_with(
                         self.files[version.name], others[student], self.claims

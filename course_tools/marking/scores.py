@@ -1,7 +1,7 @@
 """Mark each row. A cell that cannot be read holds the row, and never counts as 0."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from course_lib.i18n import Text
 from course_tools.classroom.sheets import Answer, Doubt, Row
@@ -14,6 +14,7 @@ from course_tools.quizzes.variants import LETTERS, Option
 from course_tools.spreadsheet import number
 
 PAPER = "paper"
+_DATES = range(46_000, 48_000)  # A spreadsheet makes such a number of a fraction like 3/4.
 _CORRECT = Text("Correct it, and take the sheet in again.")
 _BLANK = Text("{heading} is blank.")
 
@@ -34,8 +35,11 @@ def mark_papers(rows: Mapping[str, Row], key: Key, quiz: Quiz | None, are_shared
         holders[number_in(row.cells[PAPER])].append(student)
     for row in rows.values():
         paper, row.answers, row.doubts = number_in(row.cells[PAPER]), [], _doubled(row)
-        if is_none(row.cells[PAPER]) and not any(_says_something(c) for c in row.cells.values()):
-            pass  # They did not sit it.
+        if is_absent(row):
+            pass
+        elif is_none(row.cells[PAPER]):
+            reason = Text("paper is “-”, for an absence, but the row has answers.")
+            row.doubts.append(Doubt.of(reason, _CORRECT))
         elif paper not in key:
             row.doubts.append(_no_such_paper(row.cells[PAPER], len(key)))
         else:
@@ -45,8 +49,19 @@ def mark_papers(rows: Mapping[str, Row], key: Key, quiz: Quiz | None, are_shared
         row.score = None if row.doubts else sum(answer.score for answer in row.answers)
 
 
-def _says_something(cell: str) -> bool:
-    return bool(cell) and not is_none(cell)
+def is_absent(row: Row) -> bool:
+    cells = row.cells.values()
+    return is_none(row.cells.get(PAPER, "")) and all(is_none(c) or not c for c in cells)
+
+
+def agreement(rows: Iterable[Row], key: Key) -> int:
+    """How many of their numbers are this key's. A letter agrees too often by chance."""
+    return sum(
+        value == number_in(line.answer)
+        for row in rows
+        for n, line in enumerate(key.get(int(number_in(row.cells[PAPER]) or 0), ()), start=1)
+        if (value := number_in(row.cells.get(f"q{n}_answer", ""))) is not None
+    )
 
 
 def _mark_paper(row: Row, paper: int, lines: Sequence[Line], quiz: Quiz | None) -> None:
@@ -104,7 +119,10 @@ def _number(
     value, right = number_in(typed), number_in(line.answer)
     if right is None:
         raise CourseError(f"key.csv gives {line.answer!r} for {line.name}, which is no number.")
-    if value is None:
+    is_known = any(
+        _is_near(value or 0, number_in(n)) for n in (line.answer, *(o.plain for o in options))
+    )
+    if value is None or (value in _DATES and not is_known):
         reason = Text("{heading} is “{typed}”, which is not plainly one number.")
         step = Text("Type it as a decimal such as -0.75, or - if the student gave no number.")
         return Doubt.of(reason, step, heading=heading, typed=typed)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from course_tools.classroom import paths, sheets
@@ -12,7 +12,8 @@ from course_tools.classroom.sheets import Row, TakenSheet
 from course_tools.errors import CourseError
 from course_tools.marking import scores
 from course_tools.marking.feedback import write_pages
-from course_tools.platforms.sheet import Sheet, folded
+from course_tools.marking.typed import number_in
+from course_tools.platforms.sheet import Sheet, cells_of, folded
 from course_tools.quizzes import key, stored
 from course_tools.quizzes.files import marks_columns
 from course_tools.results.export import columns
@@ -51,10 +52,14 @@ def take_in(room: Classroom, request: Request) -> list[str]:
         if is_a_quiz
         else _of_a_column(sheet, request, taken)
     )
-    if bool(taken.column) != bool(before.column):
-        taken.rows = {}
     matches = _matches(sheet, roster, request)
-    kept = _merge(taken, _rows(sheet, matches, wanted, str(request.file.resolve())))
+    rows = _rows(sheet, matches, wanted, str(request.file.resolve()))
+    if is_a_quiz:
+        _check_key(rows, answers, request, folder)
+        taken.key = sheets.key_state(room, request.name) or (0, "")
+    if before.rows and (bool(taken.column), taken.out_of) != (bool(before.column), before.out_of):
+        _start_afresh(before, taken, rows, request)
+    kept = _merge(taken, rows)
     taken.rows = {id: row for id, row in taken.rows.items() if id in roster.students}
     quiz = (stored.restore(folder) or [None])[0] if is_a_quiz else None
     if is_a_quiz:
@@ -67,7 +72,7 @@ def take_in(room: Classroom, request: Request) -> list[str]:
         "Not on the roster, and not taken": matches.strangers,
         "In doubt, and not taken (--id-column may settle it)": matches.doubts,
         "Matched by name alone": matches.by_name,
-        "Blank here, and kept from another file": kept,
+        "Kept from another file, since the row here is blank, absent or as it was": kept,
     }
     return [
         *_changes(request.name, before, taken, roster),
@@ -111,6 +116,13 @@ def _of_a_quiz(
     allowed = {*needed, *(f"q{n}_points" for n in range(1, len(lines) + 1))}
     headings = list(map(folded, sheet.header))
     found = [each for each in headings if re.fullmatch(r"paper|q\d+_(answer|points)", each)]
+    for column, heading in enumerate(headings):
+        is_filled = any(number_in(cell) is not None for cell in cells_of(sheet.rows, column))
+        if is_filled and heading not in found and re.match(r"q\W*\d", heading):
+            raise CourseError(
+                f"What is the column {sheet.header[column]!r}? Head part marks as in q1_points, "
+                "and anything else with another word."
+            )
     if not set(needed) <= set(found) <= allowed or len(set(found)) < len(found):
         raise CourseError(
             f"{sheet.path.name} has the columns {', '.join(found)}, but {request.name} needs "
@@ -126,13 +138,13 @@ def _of_a_quiz(
 def _of_a_column(sheet: Sheet, request: Request, taken: TakenSheet) -> dict[str, int]:
     """What was said of it once is remembered."""
     name = request.column or (taken.column if taken.column in sheet.header else "")
-    titled = columns.headed(sheet, request.name)
+    titled = [] if name and name in sheet.header else columns.headed(sheet, name or request.name)
     if not name and len(titled) != 1:
         raise CourseError(
             f"Which column of {sheet.path.name} has the marks of {request.name}? "
             f"{columns.listed(sheet)}. Say it once, with its heading or letter: --column HEADING"
         )
-    column = columns.named_column(sheet, name) if name else titled[0]
+    column = titled[0] if len(titled) == 1 else columns.named_column(sheet, name)
     heading, stated = sheet.header[column], sheet.maximum(column)
     if stated and request.out_of not in (None, stated):
         raise CourseError(
@@ -145,16 +157,15 @@ def _of_a_column(sheet: Sheet, request: Request, taken: TakenSheet) -> dict[str,
             f"What is {heading!r} out of? {sheet.path.name} does not give its maximum. "
             "Say it once, as in: --out-of 100"
         )
-    others = {row.file for row in taken.rows.values()} - {str(request.file.resolve())}
-    if others and out_of != taken.out_of:
-        taken.rows = {}  # Their points were out of another maximum.
     taken.column, taken.out_of = heading or "?", out_of
     return {taken.column: column}
 
 
 def _matches(sheet: Sheet, roster: Index, request: Request) -> Matches:
     column = columns.named_column(sheet, request.id_column) if request.id_column else None
-    matches = match_rows(sheet, roster, {}, column)
+    # Excel saves a long id as 2.024E+17, which leaves only the name to go by.
+    rows = {n: [re.sub(r"^\d[.,]\d+E\+\d\d$", "", c) for c in row] for n, row in sheet.rows.items()}
+    matches = match_rows(replace(sheet, rows=rows), roster, {}, column)
     if not matches.students:
         raise CourseError(
             f"No row of {sheet.path.name} is surely a student of this class. Name the column of "
@@ -175,14 +186,50 @@ def _rows(sheet: Sheet, matches: Matches, wanted: Mapping[str, int], file: str) 
     return rows
 
 
+def _check_key(rows: Mapping[str, Row], own: key.Key, request: Request, folder: Path) -> None:
+    """A copy of a sheet does not say which quiz it is of, but its answers do."""
+    filled = sum(any(row.cells.values()) for row in rows.values())
+    agreeing = scores.agreement(rows.values(), own)
+    for other in sorted({path.parent for path in folder.parent.glob(f"*/{key.FILE}")} - {folder}):
+        try:
+            theirs = scores.agreement(rows.values(), key.read_key(other))
+        except CourseError:
+            continue
+        if theirs >= max(2 * agreeing + 3, filled / 2):
+            raise CourseError(
+                f"{theirs} answers of {request.file.name} agree with the key of {other.name}, and "
+                f"only {agreeing} with that of {request.name}. Is it that quiz's sheet?"
+            )
+
+
+def _start_afresh(
+    before: TakenSheet, taken: TakenSheet, rows: Mapping[str, Row], request: Request
+) -> None:
+    """Points out of two maxima cannot stand side by side. A corrected key marks all afresh."""
+    if not (before.column or taken.column):
+        return
+    if lost := [id for id in before.rows if id not in rows or not any(rows[id].cells.values())]:
+        kind = f"the column {before.column!r}" if before.column else "the quiz's own sheet"
+        raise CourseError(
+            f"{request.name} has marks from {kind}, out of {number(before.out_of)}, and "
+            f"{len(lost)} of them would be lost. Nothing was changed. Give these marks in the same "
+            "form, or first remove the others with --forget."
+        )
+    taken.rows, taken.typed = {}, {}
+
+
 def _merge(taken: TakenSheet, rows: Mapping[str, Row]) -> list[str]:
-    """Each marker may fill a copy of the sheet, so a blank row undoes only its own file's mark."""
+    """Markers fill copies, and a make-up has a sheet of its own. Only news outranks those."""
     kept = []
     for student, row in rows.items():
-        if any(row.cells.values()):
+        typed, standing = taken.typed.setdefault(row.file, {}), taken.rows.get(student)
+        is_news = any(row.cells.values()) and not scores.is_absent(row)
+        is_news &= typed.get(student) != row.cells
+        typed[student] = row.cells
+        if standing and standing.file != row.file and not is_news:
+            kept += [student] * (standing.cells != row.cells)
+        elif any(row.cells.values()):
             taken.rows[student] = row
-        elif student in taken.rows and taken.rows[student].file != row.file:
-            kept.append(student)
         else:
             taken.rows.pop(student, None)
     return kept
@@ -209,7 +256,7 @@ def _changes(name: str, before: TakenSheet, after: TakenSheet, roster: Index) ->
             if old and new
             else []
         )
-        if cells or said(old) != said(new):
+        if said(old) != said(new) or (cells and not after.column):
             detail = f" ({'; '.join(cells)})" if cells and not after.column else ""
             changed.append(f"  {roster.students[id].label}: {said(old)} -> {said(new)}{detail}")
     if before.out_of != after.out_of:

@@ -14,15 +14,25 @@ from course_tools.messages import Message
 from course_tools.policy import Policy
 from course_tools.students.roster import read_students
 
+_KEY_HAS_CHANGED = Hold(
+    Message("key.csv has changed since this was marked."), Message("Take the sheet in again.")
+)
+
 
 def sheet_outcomes(room: Classroom, policy: Policy) -> Iterator[Outcome]:
     """Of those that were taken in, and those that are past the policy's date."""
     taken, chapters = sheets.read_all(room), room.chapters()
     overdue = [n for n, rules in policy.chapters.items() if rules.due and rules.due < now()]
     names = sorted({*taken, *overdue}.difference(chapters))
+    rekeyed = {
+        name
+        for name, sheet in taken.items()
+        if not sheet.column and sheets.key_state(room, name, sheet.key[0]) not in (None, sheet.key)
+    }
     for student in read_students(room.root) if names else ():
         for name in names:
             sheet, rules = taken.get(name), policy.of_student(student.id, name)
+            row = sheet.rows.get(student.id) if sheet else None
             outcome = Outcome(
                 *(student.id, name, "missing", None, sheet.out_of if sheet else 0),
                 *(student.first_name or "", student.last_name or ""),
@@ -31,10 +41,12 @@ def sheet_outcomes(room: Classroom, policy: Policy) -> Iterator[Outcome]:
             )
             if rules.excused:
                 yield replace(outcome, status="excused", note="Excused.")
-            elif sheet and student.id in sheet.rows:
-                yield _marked(outcome, sheet.rows[student.id])
-            else:
+            elif not (sheet and row) or (sheet.is_absence(row) and outcome.is_awaited):
                 yield _held(outcome, [_no_mark(outcome, sheet, policy)])
+            elif name in rekeyed:
+                yield _held(replace(outcome, status="ungradable"), [_KEY_HAS_CHANGED])
+            else:
+                yield _marked(outcome, row)
 
 
 def _marked(outcome: Outcome, row: Row) -> Outcome:

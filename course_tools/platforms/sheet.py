@@ -12,7 +12,8 @@ from course_tools.spreadsheet import Rows, Table
 
 _NUMBER = r"(\d+(?:[.,]\d+)?)"
 MAXIMUM = re.compile(
-    rf"(?:out of|max[a-z]*|total pts|满分|[\s(\[]/)\W*{_NUMBER}\s*(?:points|pts|marks|分)?"
+    rf"(?:out of|max[a-z]*|total pts|满分|[\s(\[]/|(?:(?<=grade)|(?<=成绩))/)"
+    rf"\W*{_NUMBER}\s*(?:points|pts|marks|分)?"
     rf"|[(\[]{_NUMBER}\s*(?:points|pts|marks|分)"
 )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from course_tools.classroom import paths
 from course_tools.errors import CourseError
 from course_tools.platforms.sheet import as_number
 from course_tools.quizzes.questions import KINDS
@@ -10,7 +11,7 @@ from course_tools.quizzes.quiz import Quiz
 from course_tools.quizzes.variants import Variant
 from course_tools.spreadsheet import Value, read_table, write_csv
 
-FILE = "key.csv"
+FILE = paths.QUIZ_KEY
 _HEADER = ["paper", "question", "answer", "points", "kind", "name"]
 
 
@@ -48,7 +49,8 @@ def _short(variant: Variant) -> Value:
 
 def read_key(folder: Path) -> Key:
     path = folder / FILE
-    table = read_table(path, lambda row: row[: len(_HEADER)] == _HEADER)
+    # Marking reads only numbers and letters, so any encoding that Excel saves it in will do.
+    table = read_table(path, lambda row: row[: len(_HEADER)] == _HEADER, "latin-1")
     if not table or not table.rows:
         raise CourseError(f"{path} lacks its columns: {', '.join(_HEADER)}.")
     papers: dict[int, dict[int, Line]] = {}

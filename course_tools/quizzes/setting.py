@@ -104,6 +104,8 @@ class Setting:
                 yield f"The earlier files are in {copy.name}."
             said = f"Added papers {had + 1} to {papers} in {self.folder}. The rest are unchanged."
         written = folders.save(quiz, self.students, self.folder, digests, renew=papers > had)
+        if said and MARKS_SHEET not in written:
+            said += f" Add a row to {MARKS_SHEET} for each new student."
         renewed = f" Wrote {', '.join(written)}." if written else ""
         yield from _about(quiz, said or f"{self.folder} already holds this quiz.{renewed}")
 

@@ -57,7 +57,8 @@ def write_feedback(class_dir: Path, outcome: Outcome) -> Path | None:
         "outcome": outcome,
         "name": outcome.full_name,
         "total": points(outcome.score, outcome.max_score, _) if outcome.score is not None else "",
-        "notices": _notices(outcome, _),
+        "notices": _notices(outcome, _)
+        + [f for c in cells[:1] if (f := our_metadata(c).get("fault"))],
         "sections": sections,
         "words": {
             "feedback": _("Feedback"),

@@ -20,7 +20,7 @@ from course_tools.site.labs.page import lab_fragment
 from course_tools.site.links import relinked, with_own_files
 from course_tools.solved.runs import Run
 from course_tools.spreadsheet import number
-from course_tools.submission.cells import grade_id, role, title_of
+from course_tools.submission.cells import grade_id, is_placeholder, role, title_of
 
 _SOLUTION_MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 # Paragraphs for a notebook alone, and then, unseen there, what the site says instead.
@@ -44,9 +44,7 @@ def chapter_page(
     asked, missing = questions(student), missing_packages(student)
     blocks = [] if title_of(student) else [f"# {chapter.name}"]
     for cell in student.cells:
-        if chapter.name == layout.PROJECT and (
-            role(cell) != "prose" or "yours" in cell.metadata.get("tags", ())
-        ):
+        if chapter.name == layout.PROJECT and (role(cell) != "prose" or is_placeholder(cell)):
             continue  # It needs files of the student's own, so it is done in a notebook.
         if role(cell) == "answer":
             blocks += _exercise(cell, asked[grade_id(cell) or ""], missing, chapter, edition, help_)

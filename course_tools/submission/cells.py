@@ -54,6 +54,12 @@ def is_task(cell: NotebookNode) -> bool:
     return bool(cell.metadata.get("nbgrader", {}).get("task"))
 
 
+def is_placeholder(cell: NotebookNode) -> bool:
+    """It is there to be written over, but takes no mark of its own."""
+    is_unmarked = role(cell) == "answer" and not cell.metadata.nbgrader.get("grade")
+    return is_unmarked or "yours" in cell.metadata.get("tags", ())
+
+
 def is_project(notebook: NotebookNode) -> bool:
     """With no test, it is the student's own program, and a person marks all of it."""
     return not any(role(cell) == "test" for cell in notebook.cells)

@@ -16,6 +16,7 @@ from course_tools.submission.cells import (
     exercise_name,
     gist,
     grade_id,
+    is_placeholder,
     is_project,
     is_task,
     our_metadata,
@@ -54,7 +55,8 @@ def rebuild(
 
     matches = match(course, theirs)
     if is_a_project := is_project(release):
-        matches = _in_their_order(course, theirs, matches, handed_out(submission, ""))
+        given = handed_out(submission, "") | set(map(stamp, course))
+        matches = _in_their_order(course, theirs, matches, given)
     elif not any(role(course[i]) in ("answer", "test") for i in matches if i is not None):
         raise CourseError("The notebook holds none of this chapter's exercises.")
     found = [course[index] for index in matches if index is not None]
@@ -68,7 +70,15 @@ def rebuild(
             cell.source = tests[cell.metadata.nbgrader.grade_id]
         elif role(cell) == "prose" and is_task(cell):
             cell.source = tests.get(grade_id(cell) or "", cell.source)
-        notebook.cells += [cell, *added[index]]
+        if (
+            is_a_project
+            and role(cell) == "prose"
+            and not is_task(cell)
+            and stamp(cell) not in given
+        ):
+            our_metadata(cell)["added"] = True  # Their account is part of the work's version.
+        is_unused = is_a_project and index not in matches and is_placeholder(cell)
+        notebook.cells += added[index] if is_unused else [cell, *added[index]]
     notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
     for number, cell in enumerate(notebook.cells):
         cell.setdefault("id", f"added-{number}")
@@ -83,7 +93,7 @@ def _in_their_order(
     matches: list[int | None],
     given: set[str],
 ) -> list[int | None]:
-    """A project runs as it was left, so a cell that was moved or rewritten is the student's own."""
+    """A project runs as it was left. A cell that was moved, or ours rewritten, is their own."""
     kept: list[int | None] = []
     last = -1
     for cell, index in zip(theirs, matches):
@@ -96,7 +106,7 @@ def _in_their_order(
 
 
 def _stands_for(cell: NotebookNode, ours: NotebookNode, given: set[str]) -> bool:
-    if role(ours) == "answer":
+    if role(ours) in ("answer", "prose") and not is_task(ours):
         return cell.cell_type == ours.cell_type
     return gist(cell) == gist(ours) or stamp(cell) in given
 

@@ -19,7 +19,8 @@ def digest_of(notebook: NotebookNode) -> str:
 def work_version(graded: NotebookNode) -> str:
     """Of the student's own text: the course's wording and the order of the cells play no part."""
     own = (cell for cell in graded.cells if role(cell) == "answer" or _is_added(cell))
-    return _digest(sorted(filter(None, map(_own_text, own))))[:16]
+    files = our_metadata(graded).get("files")  # beside a project
+    return _digest(sorted(filter(None, [*map(_own_text, own), files])))[:16]
 
 
 def tests_version(graded: NotebookNode) -> str:

@@ -21,7 +21,7 @@ def spread_of_a_test_error(draw):
 
 @work(
     ask=both(
-        r"Epoch by epoch, the validation losses would be $<<losses>>$. An epoch improves if its loss is strictly below every earlier one. Training stops as soon as $<<patience>>$ epochs in a row have not improved, and keeps the best network so far. What is that network's validation loss?"
+        r"Epoch by epoch, the validation losses would be $<<losses>>$. The first epoch counts as improving, and so does one whose loss is strictly below every earlier one. Training stops as soon as $<<patience>>$ epochs in a row have not improved, and keeps the best network so far. What is that network's validation loss?"
     ),
     solution=both(
         r"The loss improves to $<<answer>>$. The next losses are $<<losses[best + 1 : stop + 1]>>$, so training stops there, and never sees the lower ones."

@@ -99,7 +99,7 @@ def softmax_twice(draw):
 
 @work(
     ask=both(
-        r"A batch of $<<n>>$ samples is sent through in $<<pieces>>$ equal pieces. A loop clears the gradients once, calls `backward` on each piece's mean loss, and then makes one step of plain SGD with the learning rate $<<lr>>$. The model has no dropout or batch normalisation. Which learning rate would give the same step on the mean loss of the whole batch?"
+        r"A batch of $<<n>>$ samples is sent through in $<<pieces>>$ equal pieces. A loop clears the gradients once, calls `backward` on each piece's mean loss, and then makes one step of plain SGD with the learning rate $<<lr>>$. The model has no dropout or batch normalisation. Another loop makes one step on the mean loss of the whole batch. Which learning rate must it have, to move the weights just as far?"
     ),
     solution=both(
         r"Each call adds to `grad`, so it ends with the sum of the pieces' mean gradients. The whole batch's gradient is their average, which is that sum divided by $<<pieces>>$. The rate must make up for that: $<<pieces>> \cdot <<lr>> = <<answer>>$."

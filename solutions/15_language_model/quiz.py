@@ -67,7 +67,7 @@ def perplexity_by_hand(draw):
 
 @choose(
     ask=both(
-        r"A model gives the next token the probabilities $<<chances>>$. Top-p sampling, with $p = <<p>>$, keeps tokens from the likeliest down, and stops as soon as their probabilities total at least $p$. With what probabilities is the token then drawn?"
+        r"A model gives the next token the probabilities $<<chances>>$. Top-p sampling, with $p = <<p>>$, keeps tokens from the likeliest down, and stops as soon as their probabilities total at least $p$. With what probabilities, in the same order, is the token then drawn?"
     ),
     solution=both(
         r"From the likeliest down, the total first reaches $<<p>>$ at $<<total>>$. Dividing the kept ones by that gives $<<answer>>$."
@@ -124,7 +124,7 @@ def two_tokenisers(draw):
 
 @reason(
     ask=both(
-        r"In a training text, token A is followed by something $<<n>>$ times, and $<<c>>$ of those times by token B. A bigram model gives B the probability $p$ after A, and the other tokens share the rest in fixed proportions. (a) Write the log-likelihood as a function of $p$, up to a constant. (b) Derive the $p$ at which it is greatest. (c) Token C never follows A in this text. What can that do to the likeliest model's loss on held-out text, and what is the remedy?"
+        r"In a training text, token A is followed by something $<<n>>$ times, and $<<c>>$ of those times by token B. A bigram model gives B the probability $p$ after A, and the other tokens share the rest in fixed proportions. (a) Write the log-likelihood as a function of $p$, up to a constant. (b) Derive the $p$ at which it is greatest. (c) Now every probability after A is fitted in this way. Token C never follows A in this text. What can that do to the likeliest model's loss on held-out text, and what is the remedy?"
     ),
     scheme=[
         r"$<<c>> \ln p + <<n - c>> \ln (1 - p)$",

@@ -15,6 +15,7 @@
 # **Hand in** one zip: this notebook, saved with its outputs, and beside it your data and saved weights, up to
 # 5,000 files and 100 MB. It will be run again with no network, so open files by a path such as `data.csv` or
 # `images/cats`, and download nothing. Besides NumPy, Matplotlib and PyTorch, ask before you use a library.
+# The marker sees text and ordinary figures, but nothing interactive and no SVG.
 #
 # **The marks.** A person marks each section, by the words at its end, and the seven add up to 100. A section
 # that is missing earns nothing. No marks go to accuracy itself: a network that loses to a baseline, with a

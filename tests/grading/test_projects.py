@@ -103,7 +103,7 @@ def test_the_marker_sees_what_was_saved_but_no_script(room):
     cell(notebook, "project_question_code").outputs = [
         new_output("display_data", data),
         new_output("display_data", {"image/png": '"><script>alert(2)</script>'}),
-        new_output("stream", text="accuracy 93%"),
+        new_output("stream", text="epoch\n" * 9999 + "accuracy 93%"),
     ]
     room.take({"ana/p.ipynb": notebook})
     assert all(each in room.shown() for each in (PICTURE, "accuracy 93%", "FileNotFoundError"))
@@ -128,6 +128,44 @@ def test_forgotten_data_makes_a_new_version(room):
     assert "FileNotFoundError" in room.shown()
     assert "1 replaced" in room.take(own | {f"ana/{name}": text for name, text in FILES.items()})
     assert "rows a cat" in room.shown()
+
+
+def test_other_data_sets_the_marks_aside(room):
+    own = {"ana/p.ipynb": room.starter("1"), "ana/data.csv": "1"}
+    room.take(own)
+    with room.room.gradebook() as gradebook:
+        for grade in gradebook.find_submission_notebook(NAME, NAME, "ana").grades:
+            grade.manual_score = 5
+        gradebook.db.commit()
+    assert "are held" not in room.take(own)
+    assert "has changed since you gave it" in room.take(own | {"ana/data.csv": "2"})
+
+
+def test_a_zip_a_module_and_a_picture_that_it_names(room):
+    code = "import zipfile, helper\nprint(zipfile.ZipFile('images.zip').namelist(), helper.x)"
+    notebook = room.starter(code)
+    cell(notebook, "project_question_text").source = "See ![a cat](cat.png)."
+    files = {"p-1.ipynb": notebook, "helper-1.py": "x = 77", "cat.png": b"saved picture"}
+    files |= {
+        "images-1.zip": zipped({"a.txt": ""}),
+        "Untitled.ipynb": new_notebook(cells=[new_code_cell("z = 1")]),
+    }
+    room.take({f"ruizana_4101_8800{n}_{name}": files[name] for n, name in enumerate(files)}, "16")
+    assert "['a.txt'] 77" in room.shown()
+    assert PICTURE in json.dumps(cell(room.seen(), "project_question_text"))
+
+
+def test_an_answer_typed_after_its_question_is_not_taken_for_a_blank(room):
+    essay = graded_cell("essay", "Because.", new_markdown_cell, solution=True, grade=True, points=3)
+    cells = [new_markdown_cell("# Essay", id="title"), new_markdown_cell("Why?", id="why"), essay]
+    save(
+        new_notebook(cells=cells, metadata={"kernelspec": KERNEL}),
+        room.root / "source/20_own/20_own.ipynb",
+    )
+    refresh_release(room.room, "20_own")
+    own = nbformat.read(room.root / "release/20_own/20_own.ipynb", as_version=4)
+    cell(own, "why").source += " That is why."
+    assert "may be in the cells next to it" in room.take({"ana/mine.ipynb": own})
 
 
 def test_only_the_students_own_data_is_kept(room):

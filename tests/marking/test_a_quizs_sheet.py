@@ -1,5 +1,7 @@
 """From marks.csv to marks, feedback and the report."""
 
+import shutil
+
 import openpyxl
 import pytest
 
@@ -60,7 +62,8 @@ def test_a_number_is_read_only_if_it_can_be_read_one_way(cell, value):
         ({"q3": -1}, "not between 0 and 3"),
         ({"paper": ""}, "paper is blank"),
         ({"paper": 9}, "from 1 to 3"),
-        ({"paper": "-"}, "from 1 to 3"),
+        ({"paper": "-"}, "but the row has answers"),
+        ({"q1": 46085}, "not plainly one number"),
     ],
 )
 def test_a_doubtful_cell_is_held_and_never_0(room, change, reason):
@@ -96,10 +99,38 @@ def test_two_rows_of_one_student_are_held(room):
 def test_markers_fill_their_own_copies(room):
     room.take(room.right(1), room.right(2), "003,,,,,", file="li.csv")
     said = room.take("001,,,,,", "002,,,,,", room.right(3), file="wu.csv")
-    assert room.column() == ["7", "7", "7"] and "kept from another file: 001, 002" in said
+    assert room.column() == ["7", "7", "7"] and "or as it was: 001, 002" in said
     said = room.take(room.right(1, q3=2), "002,,,,,", file="li.csv")
     assert "001 Ana Ruiz: 7 -> 6 (q3_points 3 -> 2)" in said and "Bo Chen: 7 -> no mark" in said
     assert room.column() == ["6", "", "7"]
+
+
+def test_a_make_up_outlasts_the_main_sheet(room):
+    main = room.right(1), "002,,-,,,", room.right(3, q3=0)
+    room.take(*main)
+    room.file("policy.toml", "students.002.week-3.due = 2999-01-01")
+    room.take(room.right(3), file="fix.csv")
+    assert room.column() == ["7", "", "7"]
+    room.take(room.right(2), "001,,-,,,", file="make-up.csv")
+    room.take(*main)
+    assert room.column() == ["7", "7", "7"]
+
+
+def test_part_marks_under_another_heading_are_not_passed_over(room):
+    header = "student_id,name,paper,q1_answer,q2_answer,q3_points,Q1 marks"
+    assert "'Q1 marks'" in room.take(room.right(1) + ",1", header=header, code=1)
+
+
+def test_an_id_that_excel_rounded_leaves_the_name(room):
+    room.take(room.right(1), room.right(2).replace("002,", "2.024E+17,Bo Chen", 1))
+    assert room.column() == ["7", "7", ""]
+
+
+def test_a_copy_of_a_replaced_quizs_sheet_is_known_by_its_answers(room):
+    shutil.copytree(room.folder, room.folder.with_name("week-3.old1"))
+    key = room.folder / "key.csv"
+    key.write_bytes(key.read_bytes().replace(b",1,-", b",1,-10"))
+    assert "key of week-3.old1" in room.take(*map(room.right, (1, 2, 3)), code=1)
 
 
 def test_points_beside_an_answer_give_partial_credit(room):
@@ -112,6 +143,8 @@ def test_a_corrected_key_marks_afresh(room):
     room.take(room.right(1, q1=99))
     key = room.folder / "key.csv"
     key.write_bytes(key.read_bytes().replace(f"1,1,{room.key[1, 1]},".encode(), b"1,1,99,"))
+    assert "key.csv has changed" in nncourse("grade", room.root) and room.column()[0] == ""
+    key.write_bytes(key.read_text(encoding="utf-8-sig").replace("see", "见").encode("gbk"))
     assert "5 -> 7" in room.take(room.right(1, q1=99))
     assert "It is <" not in room.page("001").partition("Question 2")[0]
 

@@ -39,6 +39,13 @@ def test_a_column_is_asked_for_once(room):
     assert room.column("lab") == ["9.5", "", ""]
 
 
+def test_a_second_sheet_cannot_wipe_the_first(room):
+    take_column(room, "lab", 1, 2, 3)
+    sheet = room.file("resit.csv", "id,Resit（满分100）\n002,80")
+    assert "2 of them" in nncourse("marks", room.root, "lab", sheet, "--column", "Resit", code=1)
+    assert room.column("lab") == ["1", "2", "3"]
+
+
 @pytest.fixture
 def term(room):
     room.file("policy.toml", PARTS)

@@ -48,6 +48,8 @@ def site(request):
     folder = request.getfixturevalue(f"{request.param}_site")
     solutions = folder.parent / "course/solutions" if request.param == "tiny" else layout.SOLUTIONS
     sources = {p.parent.name: p.read_text(encoding="utf-8") for p in solutions.glob("*/chapter.py")}
+    for path in solutions.glob("*/*/chapter.py"):
+        sources[path.parent.name] = path.read_text(encoding="utf-8")
     with served(folder) as url:
         yield SimpleNamespace(folder=folder, url=url, sources=sources)
 

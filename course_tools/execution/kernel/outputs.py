@@ -15,8 +15,8 @@ def plain(text: object, limit: int = CELL_CHARACTERS) -> str:
 
 
 class Capture:
-    def __init__(self, image_room: int = NOTEBOOK_IMAGE_CHARACTERS) -> None:
-        self._image_room = image_room
+    def __init__(self) -> None:
+        self._image_room = NOTEBOOK_IMAGE_CHARACTERS
         self._start_cell()
 
     def write(self, stream: str, text: str) -> None:

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_lib.i18n import Text
-from course_tools.submission.cells import grade_id, role
+from course_tools.submission.cells import grade_id, is_placeholder, role
 from course_tools.submission.definitions import defines, signatures
 from course_tools.submission.matching import answer_among, match
 from course_tools.submission.migrate import current_code
@@ -116,9 +116,11 @@ class _Merger:
             _copy_work(cell, ours)
         elif stamp(cell) in self.given or not cell.source.strip():
             self.changes.revised += 1
-        elif role(ours) == "answer":
+        elif role(ours) == "answer" or is_placeholder(ours):
             self.changes.answers += 1
-            is_news = is_revised and not self._is_only_translated(cell, ours)
+            is_news = (
+                is_revised and role(ours) == "answer" and not self._is_only_translated(cell, ours)
+            )
             notes = [self._new_start(name, ours)] if is_news else []
             _copy_work(cell, ours)
             return notes
