@@ -35,7 +35,8 @@ def marks(
     """Mark a quiz from its marks.csv, or take in one column of any other sheet."""
     from course_tools.classroom.folder import Classroom
     from course_tools.grading.whole_class import as_last_graded
-    from course_tools.marking.taking import Request, forget_marks, take_in
+    from course_tools.marking.reading import Request
+    from course_tools.marking.taking import forget_marks, take_in
     from course_tools.marks.holds import held_lines
     from course_tools.policy import read_policy
 

@@ -65,9 +65,5 @@ def keep_a_copy(folder: Path, move: bool) -> Path:
     return folder.rename(copy) if move else Path(shutil.copytree(folder, copy))
 
 
-def digests_of(folder: Path) -> dict[str, str]:
-    return {p.name: _digest(p) for p in folder.iterdir() if p.is_file() and p.name != MARKS_SHEET}
-
-
 def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]

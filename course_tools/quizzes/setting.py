@@ -96,7 +96,7 @@ class Setting:
         if papers > had:
             if edits and not may_replace:
                 raise self._refusal(
-                    f"more papers would undo your edits to {', '.join(sorted(edits))}"
+                    f"more papers would undo any edits to {', '.join(sorted(edits))}"
                 )
             quiz = quiz.with_papers(papers, self._generators(quiz))
             if may_replace:
@@ -125,7 +125,9 @@ class Setting:
             quiz = stored.drawn_again(
                 self.folder, key.read_key(self.folder), self.bank, self.request
             )
-        return quiz, folders.digests_of(self.folder)
+        return quiz, dict.fromkeys(
+            (path.name for path in self.folder.glob("*.*")), ""
+        )  # maybe edited
 
     def _fits_its_key(self) -> bool:
         if not (self.folder / key.FILE).exists():
