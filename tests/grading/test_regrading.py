@@ -64,7 +64,7 @@ def test_manual_marks_survive_a_mended_test_and_a_new_question(tiny):
 
     tiny.release = tiny.read("release")
     tiny.submit("student_02", tiny.work(essay="My own words."))
-    assert tiny.grade()["student_02"].note == "Held: Not marked yet: essay. Not marked yet: style."
+    assert tiny.grade()["student_02"].note == "Held: Not marked yet: essay, style."
     mark(tiny, "student_02", "essay", 6)
     assert tiny.grade()["student_02"].score == 13
 

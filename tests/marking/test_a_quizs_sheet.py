@@ -144,6 +144,8 @@ def test_a_corrected_key_marks_afresh(room):
     key = room.folder / "key.csv"
     key.write_bytes(key.read_bytes().replace(f"1,1,{room.key[1, 1]},".encode(), b"1,1,99,"))
     assert "key.csv has changed" in nncourse("grade", room.root) and room.column()[0] == ""
+    nncourse("export", room.root, room.file("list.csv", "id,week-3 /7\n001,\n"))
+    assert not list((room.root / "export").glob("*.zip"))
     key.write_bytes(key.read_text(encoding="utf-8-sig").replace("see", "见").encode("gbk"))
     assert "5 -> 7" in room.take(room.right(1, q1=99))
     assert "It is <" not in room.page("001").partition("Question 2")[0]

@@ -149,7 +149,7 @@ class Export:
         uploads: dict[str, str] = {}
         for name in self.targets:
             own = [outcome for outcome in outcomes if outcome.assignment == name]
-            ready = [o.student_id for o in own if not o.holds or o.score is None]
+            ready = [o.student_id for o in own if not o.holds or _page_has_no_mark(o)]
             if name == TERM:
                 ready = [student for student, mark in term.items() if mark.percent is not None]
             receipts = self.receipts.get(name) or dict.fromkeys(self.roster.students, Receipt())
@@ -157,6 +157,10 @@ class Export:
             rows = self.matches[name].students
             uploads |= write_zips(self.room.root, name, students, receipts, self.sheet, rows)
         return uploads
+
+
+def _page_has_no_mark(outcome: Outcome) -> bool:
+    return outcome.score is None and not outcome.is_from_a_sheet
 
 
 def _marks(
