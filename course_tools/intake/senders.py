@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from course_tools import layout
 from course_tools.classroom.receipts import read_receipt
 from course_tools.errors import CourseError
 from course_tools.intake.files import File
@@ -30,7 +31,7 @@ class Senders:
         self._claims: dict[File, list[Claim]] = {}
         self._owners: dict[File, Owners] = {}
         self._numbers: dict[tuple[object, ...], dict[str, bool]] = defaultdict(dict)
-        names = Names(files, chapters, self.roster)
+        names = Names(files, [*chapters, layout.WORKED_REPORT], self.roster)
         for file in files:
             try:
                 self._claims[file] = (

@@ -60,6 +60,8 @@ def variants(
 
 def for_practice(question: Question, lang: str) -> list[Variant]:
     """From a public seed. They are at most a third of those found, so papers have others."""
+    if question.kind == "bug":  # Its code is an exercise's answer.
+        return []
     found = {each.text: each for each in variants(question, "practice", 3 * _PRACTISED, lang)}
     return list(found.values())[: len(found) // 3]
 

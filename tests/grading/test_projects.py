@@ -177,6 +177,15 @@ def test_only_the_students_own_data_is_kept(room):
     assert room.kept() == {f"{NAME}.ipynb", "w.pt"}
 
 
+def test_the_worked_reports_name_is_no_students(room):
+    own = {
+        "90_tiny.ipynb": room.work(),
+        "worked_report.ipynb": source_notebook(layout.WORKED_REPORT),
+    }
+    room.take({f"newcomer/{name}": content for name, content in own.items()}, "90")
+    assert room.rows()["newcomer"]["score"] == "7"
+
+
 def test_files_past_the_limit_are_refused_and_the_mark_is_held(room, monkeypatch):
     monkeypatch.setattr("course_tools.classroom.contents.MAX_FILES", 1)
     said = room.take({"ana/p.ipynb": room.starter(READS), "ana/a.csv": "", "ana/b.csv": ""})

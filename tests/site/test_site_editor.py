@@ -33,7 +33,7 @@ def test_every_reference_answer_passes_on_its_page(site, page, chapter):
     answers = reference_answers(chapter)
     if missing_packages(student_notebook(chapter)):
         assert page.get_by_text("does not run in a browser").count() == len(answers)
-        assert page.get_by_role("textbox").count() == 0
+        assert page.locator(".exercise").get_by_role("textbox").count() == 0
         return
     for name, code in answers.items():
         assert check(page, name, code).startswith(f"✓ {name} passes.")
@@ -175,4 +175,4 @@ def test_from_the_disk_or_without_webassembly_a_page_has_stubs_and_the_download(
             force = exercise(page, "spring_force")
             assert "raise NotImplementedError()" in force.inner_text()
             expect(force.get_by_role("link", name="Answer it in the notebook")).to_be_visible()
-            assert page.get_by_role("textbox").count() == 0
+            assert page.locator(".exercise").get_by_role("textbox").count() == 0

@@ -16,7 +16,12 @@ def test_each_question_is_typeset_and_marked_with_no_python(page, site, folder, 
     page.on("request", lambda request: fetched.append(request.url))
     page.goto(f"{site.url}{folder}{chapter}.html")
     box = page.locator(".practice")
-    data = json.loads(box.locator("script").text_content())
+    assert not any(f"practice/{chapter}" in url for url in fetched)
+    page.locator("section:has(> .practice)").scroll_into_view_if_needed()
+    box.wait_for()
+    script = (site.folder / folder / "practice" / f"{chapter}.js").read_text(encoding="utf-8")
+    questions = json.loads(script.removeprefix("practise(").removesuffix(");\n"))
+    data = {"questions": questions, "words": json.loads(box.locator("script").text_content())}
     assert len(data["questions"]) >= 10
     faults = box.evaluate(
         """async (box, { questions, words }) => {

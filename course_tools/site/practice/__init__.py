@@ -15,13 +15,16 @@ from course_tools.site.edition import Edition
 _MARKDOWN = markup.for_mathjax(allow_labels=False)
 
 
-def practice_section(chapter: str, edition: Edition, kept_in: Path) -> str:
+def practice_section(chapter: str, edition: Edition, kept_in: Path, draft: Path) -> str:
     """As MyST Markdown. It has only the course's public questions, and never a class's own."""
     if not layout.chapter_file(chapter, "quiz.py").exists():
         return ""
     _ = edition.translate
-    heading, questions = _("Practise"), _kept(chapter, edition.lang, kept_in)
-    return f"\n## {heading}\n\n{edition.fragment('practice.html', questions=questions)}\n"
+    # A script, and not JSON, since a page that is read from the disk may not fetch.
+    file, heading = f"practice/{chapter}.js", _("Practise")
+    questions = json.dumps(_kept(chapter, edition.lang, kept_in))
+    write_whole(draft / edition.folder / file, f"practise({questions});\n")
+    return f"\n## {heading}\n\n{edition.fragment('practice.html', file=file)}\n"
 
 
 def _kept(chapter: str, lang: str, folder: Path) -> list[dict[str, Any]]:

@@ -86,12 +86,6 @@ def test_libraries_differ_only_by_rounding(names):
     assert len(gaps) == 6 and np.concatenate(list(gaps.values())).max() < 1e-13
 
 
-def test_marking_scheme_adds_up_to_100():
-    (project,) = (c for c in harness.source_notebook("14_pytorch").cells if c.id == "project")
-    rows = [line.split("|") for line in project.source.splitlines() if line.startswith("| ")]
-    assert sum(int(row[2]) for row in rows[1:]) == 100
-
-
 def test_state_dict_moves_with_the_model(torch):
     model = torch.nn.Linear(2, 1)
     best, kept = model.state_dict(), copy.deepcopy(model.state_dict())

@@ -1,8 +1,8 @@
-// One practice question at a time. Every variant and its mistakes came with the page.
-(() => {
+// One practice question at a time. The chapter's file of variants calls this.
+function practise(questions) {
   const box = document.querySelector(".practice");
   const part = (selector) => box.querySelector(selector);
-  const { questions, words } = JSON.parse(part("script").textContent);
+  const words = JSON.parse(part("script").textContent);
   const turns = questions.map(({ variants }) => Math.floor(Math.random() * variants.length));
   const form = part("form");
   let current = 0;
@@ -26,7 +26,7 @@
     numbers.forEach((button, each) => (button.ariaCurrent = String(each === index)));
     part(".asked").innerHTML = text;
     part(".choices").replaceChildren(...(kind === "choose" ? options.map(choice) : []));
-    part("ol").replaceChildren(...steps.map((innerHTML) => made("li", { innerHTML })));
+    part(".steps").innerHTML = options.length ? steps[0] : `<ol><li>${steps.join("<li>")}</ol>`;
     part("details").open = false;
     part(".again").disabled = variants.length < 2;
     form.reset();
@@ -78,4 +78,15 @@
   part(".numbers").append(...numbers);
   box.hidden = false;
   show(0);
-})();
+}
+
+// That file is fetched once the reader has come near.
+new IntersectionObserver(
+  (entries, observer) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    const src = document.querySelector(".practice").dataset.file;
+    document.head.append(Object.assign(document.createElement("script"), { src }));
+  },
+  { rootMargin: "100%" },
+).observe(document.querySelector(".practice").parentElement);
