@@ -49,7 +49,9 @@ def write_sources(
     help_ = Help(solutions, contents.is_a_class, addresses.repository)
     for chapter in chapters:
         page = chapter_page(chapter, runs[chapter.source], edition, help_, names)
-        pages[chapter.name] = page + practice_section(chapter.name, edition, store.runs, draft)
+        pages[chapter.name] = page + practice_section(
+            chapter.name, edition, store.runs, draft, solutions
+        )
     for name in guides:
         path = guide_file(name, lang)
         guide = addresses.filled_in(path.read_text(encoding="utf-8-sig"))

@@ -22,7 +22,7 @@ def test_each_question_is_typeset_and_marked_with_no_python(page, site, folder, 
     script = (site.folder / folder / "practice" / f"{chapter}.js").read_text(encoding="utf-8")
     questions = json.loads(script.removeprefix("practise(").removesuffix(");\n"))
     data = {"questions": questions, "words": json.loads(box.locator("script").text_content())}
-    assert len(data["questions"]) >= 10
+    assert len(questions) >= 6 and {each["kind"] for each in questions} == {"work", "choose"}
     faults = box.evaluate(
         """async (box, { questions, words }) => {
           const part = (selector) => box.querySelector(selector), faults = [];

@@ -15,14 +15,18 @@ from course_tools.site.edition import Edition
 _MARKDOWN = markup.for_mathjax(allow_labels=False)
 
 
-def practice_section(chapter: str, edition: Edition, kept_in: Path, draft: Path) -> str:
+def practice_section(
+    chapter: str, edition: Edition, kept_in: Path, draft: Path, with_answers: bool
+) -> str:
     """As MyST Markdown. It has only the course's public questions, and never a class's own."""
     if not layout.chapter_file(chapter, "quiz.py").exists():
         return ""
     _ = edition.translate
     # A script, and not JSON, since a page that is read from the disk may not fetch.
     file, heading = f"practice/{chapter}.js", _("Practise")
-    questions = json.dumps(_kept(chapter, edition.lang, kept_in))
+    # A written question's scheme may be the answer to one of the chapter's derivations.
+    drawn = _kept(chapter, edition.lang, kept_in)
+    questions = json.dumps([each for each in drawn if with_answers or not is_written(each["kind"])])
     write_whole(draft / edition.folder / file, f"practise({questions});\n")
     return f"\n## {heading}\n\n{edition.fragment('practice.html', file=file)}\n"
 
