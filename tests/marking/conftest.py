@@ -1,9 +1,11 @@
 import csv
+from itertools import count
 
 import pytest
 
 from tests.command_line import nncourse
 from tests.gradable_class import GradableClass
+from tests.quizzes.seeds import seeded
 
 ROSTER = "id,name,section,TA\n001,Ana Ruiz,Mon,Li\n002,Bo Chen,Mon,Li\n003,张三,<Fri>,Wu\n"
 QUESTIONS = """from course_tools.quizzes import choose, reason, work
@@ -35,7 +37,8 @@ class Marked(GradableClass):
         super().__init__(root)
         nncourse("roster", root, self.file("roster.csv", ROSTER))
         self.file("questions/90_mine.py", QUESTIONS)
-        nncourse("quiz", root, "week-3", "90")
+        with seeded(count()):
+            nncourse("quiz", root, "week-3", "90")
         self.folder = root / "quizzes" / "week-3"
         with (self.folder / "key.csv").open(encoding="utf-8-sig") as file:
             self.key = {

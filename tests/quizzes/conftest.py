@@ -1,16 +1,21 @@
+from itertools import count
+
 import pytest
 from typer.testing import CliRunner
 
 from course_tools.cli import app
 from tests.files_only_class import make_class
+from tests.quizzes.seeds import seeded
 
 
 def quiz_in(folder):
     """Runs `nncourse quiz` on a new class, and returns what it prints."""
     make_class(folder)
+    counter = count()
 
     def quiz(words, code=0):
-        result = CliRunner().invoke(app, ["quiz", str(folder), *words.split()])
+        with seeded(counter):
+            result = CliRunner().invoke(app, ["quiz", str(folder), *words.split()])
         assert (result.exit_code, type(result.exception)) == (
             code,
             SystemExit if code else type(None),
