@@ -29,6 +29,9 @@ class Memory:
     def all(self) -> dict[str, Any]:
         return {row.name: row.value for row in self._db.execute(self._rows)}
 
+    def names(self) -> list[str]:
+        return sorted(self._db.scalars(self._rows.with_only_columns(_TABLE.c.name)))
+
     def get(self, name: str) -> Any:
         row = self._db.execute(self._rows.where(_TABLE.c.name == name)).first()
         return row and row.value

@@ -77,7 +77,7 @@ def read_all(room: Classroom) -> dict[str, TakenSheet]:
 
 def names(room: Classroom) -> list[str]:
     with room.gradebook() as gradebook:
-        return sorted(Memory(gradebook, _TOPIC).all())
+        return Memory(gradebook, _TOPIC).names()
 
 
 def keep(room: Classroom, name: str, sheet: TakenSheet | None) -> None:

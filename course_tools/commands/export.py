@@ -43,8 +43,7 @@ def export(
     from course_tools.classroom.folder import Classroom
     from course_tools.results.export import Export, Request, check_sheet
 
-    if out_of is not None and not 0 < out_of < math.inf:
-        raise CourseError("--out-of must be a number above 0.")
+    check_maximum(out_of)
     with Classroom.locked(folder) as room:
         known = [*room.chapters(), *sheets.names(room), paths.TERM]
         named = [each for name in chapters or () for each in layout.pick_chapters([name], known)]
@@ -58,3 +57,8 @@ def export(
             summary = summary.read_again(room)
         write_down(room, summary)
         typer.echo("\n".join(job.write(summary.outcomes)))
+
+
+def check_maximum(out_of: float | None) -> None:
+    if out_of is not None and not 0 < out_of < math.inf:
+        raise CourseError("--out-of must be a number above 0.")

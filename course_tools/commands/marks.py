@@ -1,9 +1,9 @@
-import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from course_tools.commands.export import check_maximum
 from course_tools.commands.grade import write_down
 from course_tools.errors import CourseError
 from course_tools.spreadsheet import ENCODING_HELP
@@ -40,8 +40,7 @@ def marks(
     from course_tools.marks.holds import held_lines
     from course_tools.policy import read_policy
 
-    if out_of is not None and not 0 < out_of < math.inf:
-        raise CourseError("--out-of must be a number above 0.")
+    check_maximum(out_of)
     if forget == bool(file):
         raise CourseError("Name the file to take in, or else give --forget.")
     with Classroom.locked(folder) as room:

@@ -17,15 +17,11 @@ def files_with(
     """Of the same student's other files. Raises CourseError if they are past the limits."""
     assert notebook.path
     text, own = notebook.path.read_text(encoding="utf-8", errors="replace"), claims[notebook.name]
-    home, found = _as_sent(notebook, own)[:-1], {}
-    if own.platform == "canvas" and home:
-        home = (_as_first_named(home[0], text), *home[1:])
+    home, found = _as_sent(notebook, own, text)[:-1], {}
     # Where several attempts have a file of one name, the latest stands.
     for file in sorted(others, key=lambda f: (str(claims[f.name].time), claims[f.name].upload)):
         claim = claims[file.name]
-        parts = _as_sent(file, claim)
-        if claim.platform == "canvas" and parts:
-            parts = (_as_first_named(parts[0], text), *parts[1:])
+        parts = _as_sent(file, claim, text)
         if parts and parts[: len(home)] == home:
             parts = parts[len(home) :]
         elif not claim.platform:
@@ -59,11 +55,14 @@ def files_in(folder: Path) -> dict[Path, File]:
     return {p: File(p.parts, place=found[p]) for p in sorted(found) if _may_be_kept(p.parts)}
 
 
-def _as_sent(file: File, claim: Claim) -> Parts:
-    """Without what a platform has put before it."""
+def _as_sent(file: File, claim: Claim, notebook: str) -> Parts:
+    """Without what a platform has added to its name."""
     if not claim.platform:
         return file.parts
-    return tuple(filter(None, [claim.file_name, *file.parts[file.parts.index(claim.part) + 1 :]]))
+    parts = tuple(filter(None, [claim.file_name, *file.parts[file.parts.index(claim.part) + 1 :]]))
+    if claim.platform == "canvas" and parts:
+        return (_as_first_named(parts[0], notebook), *parts[1:])
+    return parts
 
 
 def _unzipped(parts: Parts) -> Parts:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -48,8 +47,8 @@ def read_contents(
         advice = f" If it is a project, name that alone: {projects[0]}." if projects else ""
         return Entry(file.name, "ambiguous", f"{error}{advice}"), None
     is_work = chapter not in releases or has_answers(notebook, releases[chapter])
-    version = Version(file.name, file.path, digest_of(notebook), is_work)
-    version = replace(version, has_tasks=any(map(is_task, notebook.cells)))
+    has_tasks = any(map(is_task, notebook.cells))
+    version = Version(file.name, file.path, digest_of(notebook), is_work, has_tasks=has_tasks)
     return Entry(file.name, "skipped", chapter=chapter), version
 
 

@@ -20,7 +20,7 @@ from course_tools.results.feedback_notebook import write_notebook
 from course_tools.results.pages import points, write_page
 from course_tools.results.penalty import explain_penalty
 from course_tools.spreadsheet import number
-from course_tools.submission.cells import exercise_name, grade_id, our_metadata, title_of
+from course_tools.submission.cells import exercise_name, grade_id, is_task, our_metadata, title_of
 from course_tools.submission.reading import read_notebook
 
 MAX_SHOWN_CHARACTERS = 20_000
@@ -166,7 +166,7 @@ def _read_release(path: Path, modified: int, lang: str) -> tuple[str, dict[str, 
     for cell in cells:
         name = grade_id(cell) or ""
         # An instructor's own question follows no naming rule: it takes their text just above it.
-        if _is(cell, "task"):
+        if is_task(cell):
             questions[name] = _Question(cell.source)
         elif _is(cell, "solution"):
             nearest = questions[name] = _Question(texts.get(f"{name}_task", nearest_text), name)
