@@ -18,7 +18,7 @@ from nbgrader.api import Gradebook
 
 from course_tools import layout
 from course_tools.classroom import paths
-from course_tools.classroom.folder import CONFIG_FILE, Classroom
+from course_tools.classroom.folder import Classroom
 from course_tools.execution import sandbox
 from course_tools.execution.workers import core_count
 from course_tools.releasing.release import create_class, refresh_release
@@ -92,7 +92,7 @@ def compare(work: Path, chapter: str, count: int) -> None:
     }
     for number in range(len(rivals)):
         shutil.copytree(work / "ours", work / str(number))
-        (work / str(number) / CONFIG_FILE).write_text("", encoding="utf-8")
+        (work / str(number) / paths.CONFIG).write_text("", encoding="utf-8")
     ours = timed(work / "ours", GRADE)
     print(f"{'nncourse grade':22}{ours.seconds:8.1f} s", flush=True)
     for number, (name, command) in enumerate(rivals.items()):
