@@ -1,6 +1,5 @@
 """Leave no process and no folder behind."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -11,11 +10,8 @@ import psutil
 
 
 @contextmanager
-def scratch_folder(room: int) -> Iterator[Path]:
-    """A socket file's path is limited to about 100 bytes, and `room` of them are left free."""
-    parent = Path(tempfile.gettempdir()).resolve()
-    is_too_long = os.name == "posix" and len(bytes(parent / "nncourse-12345678")) + room > 100
-    folder = tempfile.mkdtemp(prefix="nncourse-", dir="/tmp" if is_too_long else parent)
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    folder = tempfile.mkdtemp(prefix="nncourse-", dir=parent)
     try:
         yield Path(folder).resolve()
     finally:

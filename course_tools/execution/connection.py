@@ -1,29 +1,23 @@
-"""Start a grading kernel, talk to it, and hold it to its limits."""
+"""Talk to a grading kernel, and hold it to its limits."""
 
 import contextlib
 import json
 import os
+import queue
 import shutil
-import signal
-import site
-import subprocess
-import tempfile
+import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 import psutil
-import zmq
-from jupyter_client.connect import write_connection_file
-from jupyter_client.session import Session
 
 from course_lib.i18n import Text
 from course_tools.errors import CourseError
-from course_tools.execution import sandbox
-from course_tools.execution.cleanup import family_of, kill_family, scratch_folder
+from course_tools.execution.cleanup import family_of
 from course_tools.execution.kernel.limits import MB, Limits
+from course_tools.execution.starting import START_SECONDS, started
 from course_tools.submission.migrate import current_module
 
 Fault = Literal["time", "memory", "processes", "disk", "death", "tampering"]
@@ -36,8 +30,7 @@ FAULTS: dict[Fault, Text] = {
     "tampering": Text("It changed how answers are checked."),
 }
 
-_POSIX = os.name == "posix"
-_START_SECONDS = 120
+_LONGEST_REPLY = 16 * MB
 _WATCH_SECONDS = 0.2
 _MAX_FILES = 10_000
 
@@ -57,146 +50,91 @@ class Kernel:
         self, limits: Limits, files: Mapping[Path, Path], private: Sequence[Path] = ()
     ) -> None:
         self._limits = limits
+        self._watched, self._cpu_seconds = time.monotonic(), 0.0
         with contextlib.ExitStack() as stack:
-            self._scratch = stack.enter_context(scratch_folder(room=10))
-            self._log = stack.enter_context(tempfile.TemporaryFile())
-            self._allowance = stack.enter_context((self._scratch / "allowance").open("w+b", 0))
-            self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
-            stack.callback(self._socket.close, linger=0)
-            self._launch(files, private)
-            stack.callback(self._kill)
+            self._process = started(limits, private, stack)
             self._wait_until_ready()
+            _copy(files, to=self._process.scratch / "work")
             self.close = stack.pop_all().close
 
     def run(
-        self, code: str, seconds: float, *, is_guarded: bool = True, **test: str
+        self, code: str, seconds: float, *, is_guarded: bool = True, **about: str
     ) -> dict[str, Any]:
-        """Run a cell and return the kernel's report. Raises Stopped if a limit was broken."""
-        self._allowance.truncate(0)
-        request = {"code": code, "silent": False, "user_expressions": test}
-        report = self._ask("execute_request", request, seconds).get("report")
-        if not isinstance(report, dict):
-            raise Stopped("death")
+        """Run a cell and return the kernel's report. Raises Stopped if a limit was broken.
+
+        `about` is the cell's `role`, or else its `test`, `lang` and `cells`.
+        """
+        report = self._ask(json.dumps({"code": code, **about}).encode() + b"\n", seconds)
         if report["tampering"] and is_guarded:
             raise Stopped("tampering", str(report["tampering"]))
         return report
 
-    def _launch(self, files: Mapping[Path, Path], private: Sequence[Path]) -> None:
-        work = self._scratch / "work"
-        work.mkdir()
-        for name, original in files.items():
-            (work / name).parent.mkdir(parents=True, exist_ok=True)
-            if name.suffix == ".py":  # It may go with a notebook of an earlier handout.
-                (work / name).write_bytes(current_module(original.read_bytes()))
-            else:
-                shutil.copyfile(original, work / name)
-        self._session = Session()
-        sandboxed = sandbox.why_unavailable() is None
-        # The sandbox has no network, so only a socket file reaches into it.
-        file, address = write_connection_file(
-            str(self._scratch / "kernel.json"),
-            transport="ipc" if _POSIX else "tcp",
-            ip=str(self._scratch / "k") if _POSIX else "127.0.0.1",
-            key=self._session.key,
-        )
-        command = [sandbox.PYTHON, "-P", "-m", "course_tools.execution.kernel", file]
-        self._process = subprocess.Popen(
-            sandbox.confine(command, self._scratch, work, private) if sandboxed else command,
-            cwd=work,
-            env=self._environment(sandboxed),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=self._log,
-            start_new_session=True,
-        )
-        self._socket.reconnect_ivl = 10
-        self._socket.maxmsgsize = 16 * MB
-        separator = "-" if _POSIX else ":"
-        self._socket.connect(("{transport}://{ip}" + separator + "{shell_port}").format(**address))
-
-    def _environment(self, sandboxed: bool) -> dict[str, str]:
-        home = str(self._scratch)
-        if sandboxed:
-            inherited = {"PATH": "/usr/bin:/bin", "HOME": home, "NNCOURSE_SANDBOX": "1"}
-        else:
-            inherited = {**os.environ, "JPY_PARENT_PID": str(os.getpid()) if _POSIX else ""}
-        one_thread = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
-        return {
-            **inherited,
-            **dict.fromkeys(one_thread, "1"),
-            "IPYTHONDIR": home,
-            "NBGRADER_EXECUTION": "autograde",
-            "NNCOURSE_ALLOWANCE": str(self._allowance.name),
-            "NNCOURSE_LIMITS": json.dumps(asdict(self._limits)),
-            "PIP_NO_INDEX": "1",
-            "PIP_TARGET": home,
-            "PYTHONHASHSEED": "0",
-            "PYTHONPATH": str(sandbox.COURSE_LIB.parent),
-            "PYTHONUSERBASE": site.getuserbase(),
-            "PYTHONUTF8": "1",
-        }
-
     def _wait_until_ready(self) -> None:
-        self._watched = time.monotonic()
-        self._cpu_seconds = 0.0
         try:
-            self._ask("kernel_info_request", {}, _START_SECONDS)
+            self._ask(b"", START_SECONDS)
         except Stopped as stop:
-            self._log.seek(0)
-            last_words = self._log.read(20_000).decode(errors="replace").strip().split("\n")[-1]
+            last_words = ""
+            if log := self._process.log:
+                log.seek(0)
+                last_words = log.read(20_000).decode(errors="replace").strip().split("\n")[-1]
             raise CourseError(f"The kernel did not start: {last_words or stop.fault}") from None
 
-    def _ask(self, kind: str, content: dict[str, Any], seconds: float) -> dict[str, Any]:
-        self._session.send(self._socket, kind, content)
+    def _ask(self, request: bytes, seconds: float) -> dict[str, Any]:
+        self._allowed = 0.0
+        reports: queue.SimpleQueue[object] = queue.SimpleQueue()
+        # In a thread, since a kernel may stop reading or writing at any byte.
+        threading.Thread(target=lambda: reports.put(self._exchange(request)), daemon=True).start()
         start, cpu_at_start = time.monotonic(), self._cpu_seconds
         while True:
-            answered = self._socket.poll(int(_WATCH_SECONDS * 1000))
+            with contextlib.suppress(queue.Empty):
+                report = reports.get(timeout=_WATCH_SECONDS)
+                if not isinstance(report, dict):
+                    raise Stopped("death")
+                self._watch()
+                return report
             self._watch()
-            if answered:
-                try:
-                    return self._session.recv(self._socket)[1]["content"]  # type: ignore[index]
-                except (ValueError, TypeError, KeyError):
-                    raise Stopped("death") from None
             # Processor time decides, so that a busy machine costs no points; sleepers wait longer.
-            seconds = max(seconds, self._allowed_seconds())
+            seconds = max(seconds, self._allowed)
             waited = time.monotonic() - start
             if min(waited, self._cpu_seconds - cpu_at_start) > seconds or waited > 4 * seconds + 5:
                 raise Stopped("time")
 
-    def _allowed_seconds(self) -> float:
-        """What the running test has asked for, and a little more so that it can stop itself."""
-        self._allowance.seek(0)
-        try:
-            return min(float(self._allowance.read(20)) + 10, self._limits.notebook_seconds)
-        except ValueError:
-            return 0
+    def _exchange(self, request: bytes) -> object:
+        with contextlib.suppress(Exception):
+            self._process.requests.write(request)
+            self._process.requests.flush()
+            while "allowed" in (said := json.loads(self._process.replies.readline(_LONGEST_REPLY))):
+                # What the running test asks for, and a little more so that it can stop itself.
+                self._allowed = min(self._limits.notebook_seconds, said["allowed"] + 10)
+            return said["report"]
+        return None
 
     def _watch(self) -> None:
-        if self._process.poll() is not None:
-            raise Stopped("death")
-        if _is_overfull(self._scratch, self._limits.disk_mb * MB):
+        if _is_overfull(self._process.scratch, self._limits.disk_mb * MB):
             raise Stopped("disk")
         if time.monotonic() - self._watched < _WATCH_SECONDS:
             return
         self._watched = time.monotonic()
         family = family_of(self._process.pid)
-        if len(family) > self._limits.processes:
+        theirs = family[self._process.own_processes :]
+        if len(theirs) > self._limits.processes:
             raise Stopped("processes")
         memory, self._cpu_seconds = 0, 0.0
         for process in family:
             with contextlib.suppress(psutil.Error):
-                memory += process.memory_info().rss
+                memory += process.memory_info().rss if process in theirs else 0
                 self._cpu_seconds += sum(process.cpu_times()[:4])
         if memory > self._limits.memory_mb * MB:
             raise Stopped("memory")
 
-    def _kill(self) -> None:
-        if self._process.poll() is None:  # Otherwise its id may be another's by now.
-            kill_family(self._process.pid)
-        if _POSIX:
-            with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+
+def _copy(files: Mapping[Path, Path], to: Path) -> None:
+    for name, original in files.items():
+        (to / name).parent.mkdir(parents=True, exist_ok=True)
+        if name.suffix == ".py":  # It may go with a notebook of an earlier handout.
+            (to / name).write_bytes(current_module(original.read_bytes()))
+        else:
+            shutil.copyfile(original, to / name)
 
 
 def _is_overfull(folder: Path, limit: int) -> bool:

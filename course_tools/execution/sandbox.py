@@ -4,13 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 import course_lib
 from course_tools import layout
+from course_tools.execution.cleanup import scratch_folder
+from course_tools.execution.kernel.limits import SCRATCH
 
 # Started as `../.venv/bin/python`, Python keeps the dots, and they lead nowhere in the sandbox.
 PYTHON = os.path.abspath(sys.executable)
@@ -30,8 +31,8 @@ def why_unavailable() -> str | None:
         return "the sandbox needs Linux"
     if not shutil.which("bwrap"):
         return "bubblewrap is not installed"
-    with tempfile.TemporaryDirectory() as scratch:
-        command = confine([PYTHON, "-S", "-c", ""], Path(scratch), Path(scratch))
+    with scratch_folder() as scratch:
+        command = confine([PYTHON, "-S", "-c", ""], furnished(scratch))
         trial = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     return f"bubblewrap cannot start ({trial.stderr.strip()})" if trial.returncode else None
 
@@ -56,25 +57,30 @@ def warning() -> str | None:
     return None
 
 
+def furnished(scratch: Path) -> Path:
+    for name in ("work", "tmp", "shm"):
+        (scratch / name).mkdir()
+    return scratch
+
+
 def confine(
-    command: Sequence[str], scratch: Path, cwd: Path, private: Sequence[Path] = ()
+    command: Sequence[str],
+    scratch: Path,
+    covered: frozenset[Path] = frozenset(),
+    *,
+    will_fork: bool = False,
 ) -> list[str]:
-    """The command, able to write only to `scratch`, and blind to the `private` folders."""
-    shown = {Path(os.path.abspath(path)) for path in _readable() if path.exists()}
-    # These need covering only when they lie inside something shown, such as /usr/src/class.
-    secrets = [layout.ROOT, _TOOLS, Path.home(), *(p / "course_tools" for p in _site_packages())]
-    covered = {
-        outer / secret.relative_to(outer.resolve())
-        for secret in (path.resolve() for path in [*secrets, *private] if path.is_dir())
-        for outer in shown
-        if outer.resolve() in secret.parents
-    }
+    """The command, able to write only to `scratch`, and blind to the `covered` folders."""
+    shown = set(_shown())
+    covered |= to_cover([])
     arguments = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent"]
-    arguments += ["--new-session", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
-    for place in ("/tmp", "/dev/shm"):
-        folder = scratch / Path(place).name
-        folder.mkdir(exist_ok=True)
-        arguments += ["--bind", str(folder), place]
+    arguments += ["--new-session", "--cap-drop", "ALL", "--dev", "/dev"]
+    if will_fork:
+        # Each fork covers these with its own. A new /proc needs a whole one to be in sight.
+        arguments += ["--dir", "/tmp", "--ro-bind", "/proc", "/proc"]
+    else:
+        arguments += ["--bind", str(scratch / "tmp"), "/tmp", "--proc", "/proc"]
+        arguments += ["--bind", str(scratch / "shm"), "/dev/shm"]
     for path in sorted(shown | covered):  # Outer folders first, so that inner ones win.
         around = next((outer for outer in path.parents if outer in shown | covered), None)
         if path in covered:
@@ -84,10 +90,27 @@ def confine(
     for link in _interpreter_links():
         if not shown.intersection(link.parents):
             arguments += ["--symlink", os.path.realpath(link), str(link)]
-    arguments += ["--bind", str(scratch), str(scratch), "--chdir", str(cwd)]
+    arguments += ["--bind", str(scratch), SCRATCH, "--chdir", f"{SCRATCH}/work"]
     for path in [*covered, Path("/proc"), Path("/dev"), Path("/")]:
         arguments += ["--remount-ro", str(path)]
     return [*arguments, "--", *command]
+
+
+def to_cover(private: Sequence[Path]) -> frozenset[Path]:
+    """A folder needs covering only when it lies inside something shown, such as /usr/src/class."""
+    secrets = [layout.ROOT, _TOOLS, Path.home(), *(p / "course_tools" for p in _site_packages())]
+    return frozenset(
+        outer / secret.relative_to(real)
+        for secret in (path.resolve() for path in [*secrets, *private] if path.is_dir())
+        for outer, real in _shown().items()
+        if real in secret.parents
+    )
+
+
+@cache
+def _shown() -> dict[Path, Path]:
+    """Each with its real path."""
+    return {Path(os.path.abspath(path)): path.resolve() for path in _readable() if path.exists()}
 
 
 def _readable() -> Iterator[Path]:

@@ -48,7 +48,7 @@ def _until_broken(
     # Forked workers need not import nbgrader again, which takes as long as grading a notebook.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     with (
-        scratch_folder(room=30) as scratch,  # for the workers' own, which a killed one would leave
+        scratch_folder() as scratch,  # for the workers' own, which a killed one would leave
         ProcessPoolExecutor(workers, context, _follow_parent, (scratch,)) as pool,
     ):
         try:

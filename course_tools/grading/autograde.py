@@ -9,7 +9,7 @@ from typing import Any
 
 from nbformat import v4
 from nbgrader import utils
-from nbgrader.converters import Autograde
+from nbgrader.converters import Autograde, BaseConverter
 
 from course_tools.atomic import write_whole
 from course_tools.classroom import contents, paths
@@ -91,7 +91,10 @@ class _OneSubmission(Autograde):
             gradebook.update_or_create_submission(chapter, student, timestamp=timestamp)
         self.run_pre_convert_hook()
         contents.copy_exchange_files(submitted, to=result)
-        self.convert_single_notebook(self.notebooks[0])
+        # One pass, where nbgrader writes the notebook out between its two lists and reads it back.
+        for step in [*self.sanitize_preprocessors, *self.autograde_preprocessors]:
+            self.exporter.register_preprocessor(step)
+        BaseConverter.convert_single_notebook(self, self.notebooks[0])
         self.set_permissions(chapter, student)
         self.run_post_convert_hook()
 

@@ -11,6 +11,7 @@ from course_tools.classroom.folder import Classroom, check_locale
 from course_tools.classroom.history import now
 from course_tools.classroom.ledger import Ledger
 from course_tools.execution import sandbox
+from course_tools.execution.starting import template_for
 from course_tools.execution.workers import run_all
 from course_tools.grading.autograde import Job, autograde, explain_ungraded
 from course_tools.grading.consent import require_sandbox_or_consent
@@ -67,10 +68,11 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     every_job = [job for job in jobs_of(room, chapters or begun) if job.student not in strangers]
     if jobs := _unfinished(room, every_job):
         require_sandbox_or_consent(room.root)
+        # The sandbox is read-only, so every kernel would otherwise compile these anew.
+        for package in (sandbox.COURSE_LIB, sandbox.KERNEL):
+            compileall.compile_dir(package, quiet=2)
+        template_for([room.root])
 
-    # The sandbox is read-only, so every kernel would otherwise compile these anew.
-    for package in (sandbox.COURSE_LIB, sandbox.KERNEL):
-        compileall.compile_dir(package, quiet=2)
     failures = Ledger(room.root, "failures")
     for job in every_job:
         failures.set(job.chapter, job.student, to=None)

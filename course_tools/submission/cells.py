@@ -28,7 +28,7 @@ def gist(cell: NotebookNode) -> str:
 
 
 def grade_id(cell: NotebookNode) -> str | None:
-    label = cell.metadata.get("nbgrader", {}).get("grade_id")
+    label = cell["metadata"].get("nbgrader", {}).get("grade_id")
     return label if isinstance(label, str) else None
 
 
@@ -38,16 +38,17 @@ def exercise_name(label: str) -> str:
 
 def role(cell: NotebookNode) -> Role:
     """The role of one of the course's cells, or of a cell in a rebuilt submission."""
-    marks = cell.metadata.get("nbgrader", {})
+    metadata = cell["metadata"]
+    marks = metadata.get("nbgrader", {})
     if marks.get("solution"):
         return "answer"
-    if cell.cell_type != "code":
+    if cell["cell_type"] != "code":
         return "prose"
     if marks.get("grade"):
         return "test"
-    if cell.metadata.get("nncourse", {}).get("added"):
+    if metadata.get("nncourse", {}).get("added"):
         return "added"
-    return "demo" if "demo" in cell.metadata.get("tags", ()) else "given"
+    return "demo" if "demo" in metadata.get("tags", ()) else "given"
 
 
 def is_task(cell: NotebookNode) -> bool:

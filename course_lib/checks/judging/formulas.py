@@ -4,6 +4,7 @@ Comparing values accepts every equivalent form, and cannot stall as `simplify` c
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -115,14 +116,22 @@ def _value(formula: Any, numbers: dict[str, Any], expected: Any) -> Any:
         ends = set().union(*(sp.Tuple(*limit[1:]).free_symbols for limit in series.limits))
         counts = {s: sp.Integer(int(numbers[s.name])) for s in ends if s.name in numbers}
         expression = expression.xreplace({series: series.xreplace(counts)})
+    is_matrix = isinstance(expression, sp.MatrixBase)
+    function, names = _as_function(expression.as_immutable() if is_matrix else expression)
+    value = np.asarray(function(*map(numbers.get, names)))
+    value = np.real_if_close(value.astype(complex))
+    # SymPy has no 1-D arrays, so a row or a column stands for one, and a 1 x 1 for a number.
+    same_entries = value.squeeze().shape == np.squeeze(expected).shape
+    return value.reshape(np.shape(expected)) if same_entries and np.ndim(expected) < 2 else value
+
+
+@lru_cache(maxsize=64, typed=True)
+def _as_function(expression: Any) -> tuple[Callable[..., Any], list[str]]:
+    """With the names of its arguments. One formula is asked for its value at many points."""
     expression = expression.doit()
     # A symbol that the student made again under a given name is that given symbol.
     given = {s: sp.Symbol(s.name, real=True) for s in expression.free_symbols}
     expression, symbols = expression.xreplace(given), list(set(given.values()))
     # Machine floats overflow at once where SymPy's exact numbers would grow without end.
     function = sp.lambdify(symbols, expression, ["numpy", "math"], docstring_limit=0)
-    value = np.asarray(function(*(numbers[symbol.name] for symbol in symbols)))
-    value = np.real_if_close(value.astype(complex))
-    # SymPy has no 1-D arrays, so a row or a column stands for one, and a 1 x 1 for a number.
-    same_entries = value.squeeze().shape == np.squeeze(expected).shape
-    return value.reshape(np.shape(expected)) if same_entries and np.ndim(expected) < 2 else value
+    return function, [symbol.name for symbol in symbols]

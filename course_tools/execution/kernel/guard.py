@@ -3,6 +3,7 @@
 import builtins
 import importlib
 import math
+import operator
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator
@@ -105,6 +106,8 @@ def _members(owner: Any) -> dict[str, Any]:
 
 def _changed(owner: Any, members: dict[str, Any]) -> list[str]:
     now = vars(owner)
+    if all(map(operator.is_, map(now.get, members), members.values())):  # as a rule, and quicker
+        return []
     return [name for name, member in members.items() if now.get(name, _ABSENT) is not member]
 
 

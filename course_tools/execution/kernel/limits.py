@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 
 MB = 2**20
+SCRATCH = "/nncourse-scratch"  # where a sandbox shows the folder that may be written
 
 
 @dataclass(frozen=True)

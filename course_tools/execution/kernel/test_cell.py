@@ -31,7 +31,6 @@ _FILE = "<test>"
 _SECONDS_TO_RETRY = 10
 _UNSET = object()
 _BUILTINS = frozenset(name for name in dir(builtins) if not name.startswith("_"))
-_to_python = TransformerManager().transform_cell
 # What hidden lines assign is for later tests alone: an answer that read it might return it.
 # Each name has the notebook's own value, which it stands in for, and the hidden one.
 _hidden_variables: dict[str, tuple[Any, Any]] = {}
@@ -58,6 +57,15 @@ def run_test(
             note = several_definitions(name, text, reading.homes.get(name))
             return again.with_note(note.in_language(lang), "definitions") if note else again
     return verdict
+
+
+def _to_python(source: str) -> str:
+    """Looking for magics takes longer than most tests do, so it is skipped where none can be."""
+    try:
+        ast.parse(source)
+    except SyntaxError:
+        return TransformerManager().transform_cell(source)
+    return source
 
 
 def _answers_used(name: str, source: str, notebook: dict[str, Any], text: Cells) -> set[str]:
