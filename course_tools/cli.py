@@ -1,5 +1,7 @@
 """The `nncourse` command line."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -27,6 +29,10 @@ from course_tools.errors import CourseError
 # jsonschema loads this optional parser of web addresses, which no notebook's schema uses.
 # It would nearly double the time that each command takes to start.
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+# A command makes millions of objects and few cycles. Looking for them took a fifth of its time.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
 
 app = typer.Typer(
     help="Neural Networks from First Principles: study it, grade it, publish it.",

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from mock_term import make_term
 
+from course_tools import layout
 from course_tools.classroom.folder import Classroom
 from course_tools.execution.workers import core_count
 from course_tools.releasing.release import create_class
@@ -29,7 +30,7 @@ def timed(*arguments: str | Path) -> str:
 
 
 def measure(folder: Path, students: int) -> None:
-    create_class(folder, "en")
+    create_class(folder, "en", layout.chapters())
     term = make_term(Classroom.open(folder), students)
     submissions = sum(work.points is not None for work in term.values())
     first, again = timed("grade", folder), timed("grade", folder)

@@ -4,7 +4,6 @@ import copy
 from functools import cache
 from typing import Any
 
-import jupytext
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
@@ -69,6 +68,8 @@ def map_entry(chapter: str) -> dict[str, str]:
 
 @cache
 def _english(chapter: str) -> tuple[NotebookNode, dict[str, str]]:
+    import jupytext  # Grading needs it only for a student of the other edition.
+
     text = layout.chapter_file(chapter).read_text(encoding="utf-8")
     parsed = jupytext.reads(text, {"extension": ".py", "format_name": "percent"})
     entry = {k: v for k, v in parsed.cells[0].metadata.items() if k in ("opens_part", "blurb")}

@@ -6,6 +6,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from course_tools.errors import CourseError
@@ -18,12 +19,16 @@ _CLUTTER = (".*", "__pycache__", "__MACOSX", "*.pyc", "feedback", "course_lib")
 
 def files_in(folder: Path) -> Iterator[Path]:
     """Ordinary files only: a link could point at the solutions."""
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(filter(matters, folders))
-        paths = (Path(parent, name) for name in sorted(filter(matters, names)))
-        yield from (path for path in paths if path.is_file() and not path.is_symlink())
+    entries = []
+    with contextlib.suppress(OSError), os.scandir(folder) as found:
+        entries = sorted((each for each in found if matters(each.name)), key=lambda e: e.name)
+    yield from (folder / each.name for each in entries if each.is_file(follow_symlinks=False))
+    for each in entries:
+        if each.is_dir(follow_symlinks=False):
+            yield from files_in(folder / each.name)
 
 
+@lru_cache(maxsize=1000)
 def matters(name: str) -> bool:
     return not any(fnmatch.fnmatch(name, pattern) for pattern in _CLUTTER)
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import event, exc, make_url
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import NullPool, create_engine, event, exc, inspect, make_url
 
 from course_tools.classroom.paths import BACKUPS
 from course_tools.errors import CourseError
@@ -30,10 +31,10 @@ def shared_gradebook(url: str) -> Gradebook:
     """
     path = _file(url)
     if path is None:
-        return Gradebook(url)
+        return open_gradebook(url)
     check_gradebook(url)
     try:
-        gradebook = Gradebook(url)
+        gradebook = open_gradebook(url)
     except exc.DatabaseError as error:
         raise _explained(path, error.orig) from error
 
@@ -47,6 +48,17 @@ def shared_gradebook(url: str) -> Gradebook:
             raise _explained(path, context.original_exception)
 
     return gradebook
+
+
+def open_gradebook(url: str, course_id: str = "default_course") -> Gradebook:
+    """A new one is given its version here, since nbgrader would start a program to learn it."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            from alembic.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+    return Gradebook(url, course_id)
 
 
 def check_gradebook(url: str) -> None:

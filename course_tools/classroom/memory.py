@@ -3,10 +3,11 @@
 It is one more table in the gradebook, so it is saved, copied and restored together with the marks.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import JSON, Column, MetaData, String, Table, select
+from sqlalchemy import JSON, Column, MetaData, String, Table, bindparam, select
 from sqlalchemy.schema import CreateTable
 
 _TABLE = Table(
@@ -39,6 +40,12 @@ class Memory:
     def set(self, name: str, value: Any) -> None:
         """None forgets it."""
         if value != self.get(name):
-            self._db.execute(_TABLE.delete().filter_by(topic=self._topic, name=name))
-            if value is not None:
-                self._db.execute(_TABLE.insert().values(topic=self._topic, name=name, value=value))
+            self.update({name: value})
+
+    def update(self, values: Mapping[str, Any]) -> None:
+        rows = [{"topic": self._topic, "name": k, "value": v} for k, v in values.items()]
+        if rows:
+            old = _TABLE.delete().filter_by(topic=self._topic, name=bindparam("old"))
+            self._db.execute(old, [{"old": name} for name in values])
+        if kept := [row for row in rows if row["value"] is not None]:
+            self._db.execute(_TABLE.insert(), kept)

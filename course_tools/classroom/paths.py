@@ -37,7 +37,7 @@ def release(root: Path, chapter: str) -> Path:
 
 
 def submitted(root: Path, student: str, chapter: str) -> Path:
-    return root / SUBMITTED / student / chapter / f"{chapter}.ipynb"
+    return root.joinpath(SUBMITTED, student, chapter, f"{chapter}.ipynb")
 
 
 def timestamp(root: Path, student: str, chapter: str) -> Path:
@@ -45,19 +45,19 @@ def timestamp(root: Path, student: str, chapter: str) -> Path:
 
 
 def autograded(root: Path, student: str, chapter: str) -> Path:
-    return root / AUTOGRADED / student / chapter / f"{chapter}.ipynb"
+    return root.joinpath(AUTOGRADED, student, chapter, f"{chapter}.ipynb")
 
 
 def feedback_page(root: Path, student: str, chapter: str) -> Path:
-    return root / FEEDBACK / student / chapter / f"{chapter}.html"
+    return root.joinpath(FEEDBACK, student, chapter, f"{chapter}.html")
 
 
 def feedback_notebook(root: Path, student: str, chapter: str) -> Path:
-    return root / CACHE / "feedback-notebooks" / chapter / f"{student}.ipynb"
+    return root.joinpath(CACHE, "feedback-notebooks", chapter, f"{student}.ipynb")
 
 
 def receipt(root: Path, student: str, chapter: str) -> Path:
-    return root / INTAKE / student / chapter / "record.json"
+    return root.joinpath(INTAKE, student, chapter, "record.json")
 
 
 def lecture_folder(root: Path, chapter: str) -> Path:

@@ -14,6 +14,7 @@ def check(
     from rich.console import Console
 
     from course_lib.i18n import Text, translator
+    from course_tools.execution.starting import template_for
     from course_tools.execution.workers import run_all
     from course_tools.progress import with_progress
     from course_tools.workspace.score_sheet import score_sheet
@@ -26,6 +27,8 @@ def check(
     _ = translator(lang)
     results = {path: result for path in notebooks if (result := untouched(path))}
     begun = [path for path in notebooks if path not in results]
+    if begun:
+        template_for([])
     finished = run_all(check_notebook, begun, Checked(problem=_("It ended the checker.")))
     results.update(with_progress(finished, _("Checking"), len(begun)))
 

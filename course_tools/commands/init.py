@@ -22,7 +22,6 @@ def init(
     from course_tools.classroom.lock import class_lock
     from course_tools.classroom.migrate import is_older
     from course_tools.grading.try_source import source_warnings
-    from course_tools.progress import with_progress
     from course_tools.releasing import release
     from course_tools.releasing.next_term import copy_class
 
@@ -31,13 +30,13 @@ def init(
     if like:
         copy_class(like, folder)
     with class_lock(folder):
-        added = release.create_class(folder, lang, paths.chapters(folder) if like else ())
+        release.create_class(folder, lang, [])
         room = Classroom.open(folder)
-        chapters = room.chapters()
-        steps = (release.refresh_release(room, chapter) for chapter in chapters)
-        released = sum(with_progress(steps, "Releasing", len(chapters)))
+        room.gradebook().close()  # Workers would race to make its first rows.
+        chapters = sorted({*room.chapters(), *([] if like else layout.assignments())})
+        added, released = release.add_and_release(folder, lang, chapters)
         warnings = source_warnings(room, chapters)
-    count = len(chapters if like else added)
+    count = len(chapters) if like else added
     typer.echo(f"{folder}: {count} chapter(s) added to source/, {released} put in release/.")
     for warning in warnings:
         typer.echo(warning, err=True)

@@ -1,8 +1,5 @@
 """The settings that a class's `nbgrader_config.py` takes from the course."""
 
-import os
-import shutil
-import sysconfig
 from pathlib import Path
 
 from traitlets.config import Config
@@ -11,17 +8,8 @@ _OURS = "course_tools.grading.steps"
 _STOCK = "nbgrader.preprocessors"
 
 
-def _prepare_alembic() -> None:
-    """nbgrader runs the `alembic` program to make a gradebook."""
-    if not shutil.which("alembic"):  # The environment is not activated.
-        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
-    if os.environ.get("LC_ALL") in ("C", "POSIX"):  # It would read its own path as ASCII.
-        os.environ["LC_ALL"] = "C.UTF-8"
-
-
 def configure(c: Config, config_file: str) -> None:
     """Class folders call this by name, so it must stay where it is."""
-    _prepare_alembic()
     c.CourseDirectory.root = str(Path(config_file).resolve().parent)
     c.CourseDirectory.course_id = "nncourse"
     c.Exporter.optimistic_validation = True
@@ -36,8 +24,7 @@ def configure(c: Config, config_file: str) -> None:
         f"{_STOCK}.ClearOutput",
         f"{_STOCK}.CheckCellMetadata",
         f"{_STOCK}.ComputeChecksums",
-        "course_tools.grading.amend_gradebook.AmendGradebook",
-        f"{_STOCK}.SaveCells",
+        "course_tools.grading.save_cells.SaveCells",
         f"{_STOCK}.ClearHiddenTests",
         f"{_STOCK}.ClearMarkScheme",
         "course_tools.authoring.shorten_checks.ShortenChecks",

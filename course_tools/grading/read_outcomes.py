@@ -1,15 +1,15 @@
 """Read each student's outcome from the gradebook and the autograded notebook."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode, from_dict
 from nbgrader import api
+from pydantic_core import from_json
 
+from course_lib.checks import Verdict
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.history import Histories, History, is_most, read_collection
@@ -19,13 +19,13 @@ from course_tools.grading.apply_policy import with_policy
 from course_tools.grading.doubts import Case, Doubts, misplaced
 from course_tools.grading.judgements import awaited_mark
 from course_tools.grading.try_source import source_failures
-from course_tools.marks.outcomes import ExerciseOutcome, Outcome, verdict_of
+from course_tools.marks.outcomes import ExerciseOutcome, Outcome
 from course_tools.messages import Message
 from course_tools.policy import Policy
 from course_tools.policy.lateness import Deadline, points
 from course_tools.students.index import Index
 from course_tools.students.roster import read_students
-from course_tools.submission.cells import exercise_name, grade_id, our_metadata, role
+from course_tools.submission.cells import exercise_name, grade_id, role
 
 _LONGEST_EXAMPLE = 2000
 
@@ -36,7 +36,7 @@ def graded_notebook(path: Path) -> dict[str, Any] | None:
     It is plain JSON, which is read many times faster than a `NotebookNode` is built.
     """
     try:
-        notebook = json.loads(path.read_bytes())
+        notebook = from_json(path.read_bytes())
         return notebook if "notes" in notebook["metadata"]["nncourse"] else None
     except (OSError, ValueError, LookupError, TypeError):
         return None
@@ -54,10 +54,10 @@ class _Entries:
         self.grades: dict[str, dict[str, api.Grade]] = defaultdict(dict)
         self.comments: dict[str, dict[str, str]] = defaultdict(dict)
         in_chapter = api.BaseCell.notebook_id.in_(ids)
-        for grade, name in (
-            query(api.Grade, api.BaseCell.name).join(api.BaseCell).filter(in_chapter)
-        ):
-            self.grades[grade.notebook_id][name] = grade
+        # Rows with a grade's columns, which load many times faster than its objects.
+        grades = query(*api.Grade.__table__.columns, api.BaseCell.name).join(api.BaseCell)
+        for grade in grades.filter(in_chapter):
+            self.grades[grade.notebook_id][grade.name] = grade
         comments = query(api.Comment, api.BaseCell.name).join(api.BaseCell).filter(in_chapter)
         for comment, name in comments.filter(api.Comment.manual_comment.is_not(None)):
             self.comments[comment.notebook_id][name] = comment.manual_comment
@@ -127,19 +127,12 @@ def _graded(
         score=sum(points(grade) or 0.0 for grade in grades.values()),
         note=" ".join(notes),
         language=run["lang"],
-        exercises=tuple(_exercises(_marked_cells(notebook), grades, comments, history)),
+        exercises=tuple(_exercises(notebook["cells"], grades, comments, history)),
     )
 
 
-def _marked_cells(notebook: Mapping[str, Any]) -> Iterator[NotebookNode]:
-    """Those with an nbgrader id, without their outputs."""
-    for cell in notebook["cells"]:
-        if "nbgrader" in cell["metadata"]:
-            yield from_dict({**cell, "source": "".join(cell["source"]), "outputs": []})
-
-
 def _exercises(
-    cells: Iterator[NotebookNode],
+    cells: list[Any],
     grades: Mapping[str, api.Grade],
     comments: Mapping[str, str],
     history: History,
@@ -147,30 +140,32 @@ def _exercises(
     unshown: list[str] = []  # The formgrader takes comments on answers, and scores on tests.
     answers: dict[str, str] = {}
     for cell in cells:
-        label = grade_id(cell) or ""
-        if role(cell) == "answer":
-            answers[label] = cell.source[:_LONGEST_EXAMPLE]
+        if not (label := grade_id(cell)):
+            continue
+        kind, ours = role(cell), cell["metadata"].get("nncourse", {})
+        if kind == "answer":
+            answers[label] = "".join(cell["source"])[:_LONGEST_EXAMPLE]
         if comment := comments.get(label):
             unshown.append(comment)
         if grade := grades.get(label):
-            is_test = role(cell) == "test"
-            verdict = verdict_of(cell) if is_test else None
+            is_test = kind == "test"
+            verdict = Verdict.from_json(ours) if is_test else None
             has_failed = verdict is not None and not verdict.passed
             yield ExerciseOutcome(
                 name=exercise_name(label) if is_test else label,
                 grade_id=label,
                 score=points(grade),
-                max_score=float(cell.metadata.nbgrader.points),
+                max_score=float(cell["metadata"]["nbgrader"]["points"]),
                 verdict=verdict,
                 comment="\n".join(unshown),
                 manual_score=grade.manual_score,
                 extra_credit=grade.extra_credit or 0.0,
-                is_blank=role(cell) == "answer" and grade.auto_score == 0,
-                is_absent=our_metadata(cell).get("absent", False),
-                was_deleted=our_metadata(cell).get("deleted", False),
-                lacked=our_metadata(cell).get("lacked", ""),
+                is_blank=kind == "answer" and grade.auto_score == 0,
+                is_absent=ours.get("absent", False),
+                was_deleted=ours.get("deleted", False),
+                lacked=ours.get("lacked", ""),
                 earlier=awaited_mark(history, label, grade),
-                is_beside="beside" in our_metadata(cell),
+                is_beside="beside" in ours,
                 answer=answers.get(exercise_name(label), "") if has_failed else "",
             )
             unshown = []

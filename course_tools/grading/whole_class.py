@@ -15,7 +15,7 @@ from course_tools.execution.starting import template_for
 from course_tools.execution.workers import run_all
 from course_tools.grading.autograde import Job, autograde, explain_ungraded
 from course_tools.grading.consent import require_sandbox_or_consent
-from course_tools.grading.read_outcomes import graded_notebook, outcomes_of
+from course_tools.grading.read_outcomes import outcomes_of
 from course_tools.grading.steps import ContainedExecute
 from course_tools.marks.from_sheets import sheet_outcomes
 from course_tools.marks.holds import held_lines
@@ -146,8 +146,9 @@ def _unfinished(room: Classroom, jobs: list[Job]) -> list[Job]:
         saved = {(s.student_id, a.name) for a in gradebook.assignments for s in a.submissions}
 
     def is_finished(job: Job) -> bool:
-        notebook = graded_notebook(paths.autograded(room.root, job.student, job.chapter))
-        run = notebook["metadata"]["nncourse"] if notebook else {}
-        return run.get("fingerprint") == job.fingerprint
+        path = paths.autograded(room.root, job.student, job.chapter)
+        text = path.read_bytes() if path.is_file() else b""
+        # Only a whole file ends with a brace at the margin. Parsing each would take much longer.
+        return text.rstrip().endswith(b"\n}") and text.rfind(job.fingerprint.encode()) >= 0
 
     return [job for job in jobs if (job.student, job.chapter) not in saved or not is_finished(job)]

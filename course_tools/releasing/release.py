@@ -3,22 +3,23 @@
 import json
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import nbformat
-from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment
 
-from course_tools import layout
 from course_tools.atomic import write_whole
 from course_tools.authoring.chapters import source_notebook
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import QUIET, TEMPLATE, Classroom, check_path
-from course_tools.classroom.gradebook import GradebookError, check_gradebook
+from course_tools.classroom.gradebook import GradebookError, check_gradebook, open_gradebook
 from course_tools.classroom.ledger import Ledger
 from course_tools.classroom.migrate import write_format
 from course_tools.errors import CourseError
+from course_tools.execution.workers import run_all
 from course_tools.policy import write_template
+from course_tools.progress import with_progress
 from course_tools.submission.cells import our_metadata
 from course_tools.submission.reading import read_notebook
 
@@ -29,8 +30,8 @@ def check_place(folder: Path) -> None:
     check_path(folder.resolve(), is_new=not (folder / paths.CONFIG).exists())
 
 
-def create_class(folder: Path, lang: str, chapters: Sequence[str] = ()) -> list[str]:
-    """Add whatever the folder lacks, and return the chapters that were added."""
+def create_class(folder: Path, lang: str, chapters: Sequence[str]) -> list[str]:
+    """Add whatever the folder lacks, and return those of the chapters that were added."""
     if not (folder / paths.CONFIG).exists():
         if not paths.chapters(folder):
             write_format(folder)
@@ -40,13 +41,28 @@ def create_class(folder: Path, lang: str, chapters: Sequence[str] = ()) -> list[
     (room.root / paths.SUBMITTED).mkdir(exist_ok=True)
     directory = room.course_directory()
     check_gradebook(directory.db_url)
-    Gradebook(directory.db_url, directory.course_id).close()
-    added = [c for c in chapters or layout.assignments() if not paths.source(room.root, c).exists()]
+    open_gradebook(directory.db_url, directory.course_id).close()
+    added = [c for c in chapters if not paths.source(room.root, c).exists()]
     for chapter in added:
         text = nbformat.writes(source_notebook(chapter, lang)) + "\n"
         write_whole(paths.source(room.root, chapter), text)
         SourceTrial(room, chapter).remember({})  # The course's own tests have run it.
     return added
+
+
+def add_and_release(folder: Path, lang: str, chapters: Sequence[str]) -> tuple[int, int]:
+    """How many were added to `source/`, and how many put in `release/`. Each core takes a share."""
+    finished = run_all(partial(_add_and_release, folder, lang), chapters, if_fatal=None)
+    results = dict(with_progress(finished, "Releasing", len(chapters)))
+    done = [result for result in results.values() if result]
+    if lost := sorted(chapter for chapter, result in results.items() if not result):
+        raise CourseError(f"Releasing {lost[0]} ended its process. Run `nncourse init` again.")
+    return sum(added for added, _ in done), sum(released for _, released in done)
+
+
+def _add_and_release(folder: Path, lang: str, chapter: str) -> tuple[bool, bool] | None:
+    added = create_class(folder, lang, [chapter])
+    return bool(added), refresh_release(Classroom.open(folder), chapter)
 
 
 class SourceTrial:

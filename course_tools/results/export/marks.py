@@ -41,7 +41,7 @@ class Column:
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def fill(self, students: Mapping[int, str], marks: Mapping[str, Mark]) -> None:
-        sheet, earlier = self.sheet, self.sent.all()
+        sheet, earlier, notes = self.sheet, self.sent.all(), {}
         for line, student in students.items():
             text = sheet.rows[line][self.target.column]
             is_empty, old = text in sheet.no_marks, _read(text)
@@ -53,12 +53,13 @@ class Column:
                 self.remarks["No mark, since the platform has locked the cell"].append(student)
             elif is_empty or old == new or self.target.replace or self._is_ours(old, new, sent):
                 self.cells[line] = new
-                self._note_sent(student, old, new, sent)
+                notes[student] = self._note(old, new, sent)
                 if not is_empty and old != new:
                     self.remarks["Changed"].append(f"{student} ({text} to {_shown(new)})")
             else:
                 remark = "Kept, since it may have been entered by hand (--replace writes ours)"
                 self.remarks[remark].append(f"{student} ({text}, ours {_shown(new)})")
+        self.sent.update({k: note for k, note in notes.items() if note != earlier.get(k)})
 
     def _value(self, student: str, mark: Mark) -> Value | None:
         if mark == "missing" and self.target.zero_missing:
@@ -83,12 +84,12 @@ class Column:
         *older, latest = sent["marks"]
         return sent["download"] == self.download or old == latest or old in older and new != latest
 
-    def _note_sent(self, student: str, old: Value, new: Value, sent: dict | None) -> None:
+    def _note(self, old: Value, new: Value, sent: dict | None) -> dict:
         marks = sent["marks"] if sent else []
         if old in marks:  # It was uploaded, so those before it are gone from the platform.
             marks = marks[marks.index(old) :]
         marks = [*(mark for mark in marks if mark != new), new]
-        self.sent.set(student, {"marks": marks, "download": self.download})
+        return {"marks": marks, "download": self.download}
 
 
 def _read(text: str) -> Value:

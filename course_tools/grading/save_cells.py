@@ -1,5 +1,6 @@
-"""Let an instructor add or remove questions after submissions have been graded."""
+"""Record a source's questions in the gradebook, even after submissions have been graded."""
 
+import json
 from typing import Any
 
 from nbformat import NotebookNode
@@ -17,53 +18,63 @@ _KINDS = {
 }
 
 
-class AmendGradebook(NbGraderPreprocessor):
-    """Adds and removes the gradebook's rows, which `SaveCells` refuses to do once work is in."""
+class SaveCells(NbGraderPreprocessor):
+    """nbgrader's step of this name commits each cell, and refuses a change once work is in."""
 
     def preprocess(
         self, nb: NotebookNode, resources: dict[str, Any]
     ) -> tuple[NotebookNode, dict[str, Any]]:
         names = resources["nbgrader"]
         with shared_gradebook(names["db_url"]) as gradebook:
-            for saved in gradebook.find_assignment(names["assignment"]).notebooks:
-                if saved.name == names["notebook"] and saved.submissions:
-                    _amend(gradebook, saved, nb.cells)
+            saved = gradebook.update_or_create_notebook(
+                names["notebook"],
+                names["assignment"],
+                kernelspec=json.dumps(nb.metadata.get("kernelspec", {})),
+            )
+            with gradebook.db.no_autoflush:
+                _save_questions(gradebook, saved, nb.cells)
+                _save_texts(gradebook, saved, nb.cells)
             gradebook.db.commit()
         return nb, resources
 
 
-def _amend(gradebook: api.Gradebook, saved: api.Notebook, cells: list[NotebookNode]) -> None:
+def _save_questions(
+    gradebook: api.Gradebook, saved: api.Notebook, cells: list[NotebookNode]
+) -> None:
     rows = [*saved.grade_cells, *saved.solution_cells, *saved.task_cells]
     for kind, is_kind in _KINDS.items():
         wanted = {grade_id(cell): cell for cell in cells if is_kind(cell)}
         present = {row.name: row for row in rows if isinstance(row, kind)}
         for name in present.keys() - wanted.keys():
             _remove(gradebook, present[name])
-        for name in wanted.keys() - present.keys():
-            _add(gradebook, saved, kind, wanted[name])
+        for name, cell in wanted.items():
+            row = present.get(name) or _add(gradebook, saved, kind, name)
+            if kind is not api.SolutionCell:
+                row.max_score, row.cell_type = float(cell.metadata.nbgrader.points), cell.cell_type
 
+
+def _save_texts(gradebook: api.Gradebook, saved: api.Notebook, cells: list[NotebookNode]) -> None:
     tests = [utils.is_locked, *_KINDS.values()]
     wanted = {grade_id(cell): cell for cell in cells if any(test(cell) for test in tests)}
     present = {row.name: row for row in saved.source_cells}
     for name in present.keys() - wanted.keys():
         gradebook.db.delete(present[name])
-    for name in wanted.keys() - present.keys():
-        kind_of_cell = wanted[name].cell_type
-        gradebook.db.add(api.SourceCell(name=name, notebook=saved, cell_type=kind_of_cell))
+    for name, cell in wanted.items():
+        row = present.get(name) or api.SourceCell(name=name, notebook_id=saved.id)
+        row.cell_type, row.locked, row.source = cell.cell_type, utils.is_locked(cell), cell.source
+        row.checksum = cell.metadata.nbgrader.get("checksum")
+        gradebook.db.add(row)
 
 
-def _add(gradebook: api.Gradebook, saved: api.Notebook, kind: type, cell: NotebookNode) -> None:
-    submissions = saved.submissions
-    row = kind(name=grade_id(cell), notebook_id=saved.id)
-    if kind is not api.SolutionCell:
-        row.max_score, row.cell_type = float(cell.metadata.nbgrader.points), cell.cell_type
+def _add(gradebook: api.Gradebook, saved: api.Notebook, kind: type, name: str | None) -> Any:
+    row = kind(id=api.new_uuid(), name=name, notebook_id=saved.id)
     gradebook.db.add(row)
-    gradebook.db.flush()
-    for submission in submissions:
+    for submission in saved.submissions:
         if kind is not api.SolutionCell:
             gradebook.db.add(api.Grade(cell_id=row.id, notebook_id=submission.id))
         if kind is not api.GradeCell:
             gradebook.db.add(api.Comment(cell_id=row.id, notebook_id=submission.id))
+    return row
 
 
 def _remove(gradebook: api.Gradebook, row: api.BaseCell) -> None:
