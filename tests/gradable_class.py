@@ -10,7 +10,6 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_tools import layout
 from course_tools.authoring.chapters import KERNEL
 from course_tools.classroom.folder import Classroom
 from course_tools.classroom.migrate import write_format
@@ -80,9 +79,8 @@ def source():
 
 @cache
 def empty_gradebook():
-    """Made once, since nbgrader starts another program to make one."""
     with TemporaryDirectory() as folder:
-        create_class(Path(folder), "en", layout.chapters()[:1])
+        create_class(Path(folder), "en", [])
         return Path(folder, "gradebook.db").read_bytes()
 
 

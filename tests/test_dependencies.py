@@ -12,8 +12,9 @@ from course_tools import layout
 PROJECT = tomllib.loads((layout.ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 NEEDED = [*map(Requirement, PROJECT["dependencies"] + EXTRAS["site"] + EXTRAS["gpt2"])]
-# These are part of the interface of Matplotlib, Jinja and Sphinx, which choose their versions.
-BROUGHT_ALONG = {"nncourse", "cycler", "markupsafe", "docutils"}
+# These are part of the interface of Matplotlib, Jinja, Sphinx and Pydantic, which choose
+# their versions.
+BROUGHT_ALONG = {"nncourse", "cycler", "markupsafe", "docutils", "pydantic-core"}
 
 
 def test_every_dependency_has_a_lower_bound():

@@ -1,25 +1,27 @@
-"""What the grader leans on in nbgrader, ipykernel and IPython beyond their documented interfaces.
+"""What the grader leans on in nbgrader and IPython beyond their documented interfaces.
 
 An override whose method was renamed is never called, and nothing else would say so. Get these
-tests to pass before raising one of the three caps in pyproject.toml.
+tests to pass before raising one of the two caps in pyproject.toml.
 """
 
 import inspect
+import sysconfig
 from contextlib import closing
 
 import pytest
-from ipykernel.displayhook import ZMQShellDisplayHook
-from ipykernel.ipkernel import IPythonKernel
-from ipykernel.kernelapp import IPKernelApp
-from ipykernel.zmqshell import ZMQDisplayPublisher, ZMQInteractiveShell
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
 from IPython.core.history import HistoryManager
 from IPython.core.inputtransformer2 import TransformerManager
+from IPython.core.interactiveshell import InteractiveShell
 from nbgrader import api, utils
 from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.exchange.default import ExchangeReleaseAssignment
 from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import text
 from traitlets.config import Config
 
+from course_tools.classroom.gradebook import open_gradebook
 from course_tools.execution.connection import Kernel
 from course_tools.execution.kernel.guard import CELL_HANDLERS
 from course_tools.execution.kernel.limits import Limits
@@ -45,16 +47,16 @@ FUNCTIONS = [
     # grading/steps.py scores written answers as nbgrader does.
     (utils, "compute_checksum", "cell"),
     # execution/kernel/shell.py keeps output in the kernel, and ignores exits and shell commands.
-    (IPythonKernel, "do_execute", "code silent store_history user_expressions allow_stdin"),
-    (IPythonKernel, "do_shutdown", "restart"),
-    (ZMQShellDisplayHook, "write_format_data", "format_dict md_dict"),
-    (ZMQDisplayPublisher, "publish", "data"),
-    (ZMQInteractiveShell, "ask_exit", ""),
+    (InteractiveShell, "_showtraceback", "etype evalue stb"),
+    (InteractiveShell, "enable_gui", "gui"),
+    (DisplayHook, "write_output_prompt", ""),
+    (DisplayHook, "write_format_data", "format_dict md_dict"),
+    (DisplayPublisher, "publish", "data"),
     # execution/kernel/test_cell.py turns a test's magics into Python without running it as a cell.
     (TransformerManager, "transform_cell", "cell"),
 ]
 ATTRIBUTES = [
-    # grading/amend_gradebook.py adds and removes rows itself.
+    # grading/save_cells.py adds and removes rows itself.
     (api.BaseCell, "name notebook_id"),
     (api.GradeCell, "max_score cell_type"),
     (api.TaskCell, "max_score cell_type"),
@@ -62,9 +64,7 @@ ATTRIBUTES = [
     (api.Grade, "cell_id notebook_id auto_score needs_manual_grade"),
     (api.Comment, "cell_id notebook_id auto_comment"),
     # execution/kernel/ sets these. Setting one that is gone raises no error.
-    (IPKernelApp, "kernel_class outstream_class ignore_cwd"),
-    (IPythonKernel, "shell_class"),
-    (ZMQInteractiveShell, "displayhook_class display_pub_class xmode"),
+    (InteractiveShell, "displayhook_class display_pub_class display_page separate_in xmode"),
     (HistoryManager, "enabled"),
 ]
 # grading/config.py replaces these lists whole, so it would drop a step that nbgrader adds.
@@ -103,6 +103,13 @@ def test_releasing_keeps_every_stock_step():
     assert {step.__name__ for step in GenerateAssignment.preprocessors.default()} <= ours
 
 
+def test_a_new_gradebook_has_the_version_that_nbgrader_would_give_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"))  # nbgrader starts `alembic`.
+    with open_gradebook(f"sqlite:///{tmp_path / 'gradebook.db'}") as gradebook:
+        versions = gradebook.db.scalars(text("SELECT version_num FROM alembic_version")).all()
+    assert versions == [api.get_alembic_version()]
+
+
 def test_a_gradebook_can_be_used_again_after_it_is_closed(tmp_path):
     """classroom/gradebook.py shares one between steps, and sets a pragma through its engine."""
     (tmp_path / "gradebook.db").write_bytes(empty_gradebook())
@@ -121,18 +128,17 @@ def kernel():
 @pytest.mark.parametrize(
     ("code", "shown"),
     [
-        pytest.param("6 * 7", "42", id="a reply may carry an extra key"),
+        pytest.param("6 * 7", "42", id="a last value is shown"),
         pytest.param("!echo hello", "Shell commands are not run", id="shell commands use system"),
         pytest.param(
             f"[name for name in {CELL_HANDLERS} if not hasattr(get_ipython(), name)]",
             "'[]'",
             id="the handlers that the guard watches exist",
         ),
-        pytest.param(
-            "import sys; sys.modules['debugpy'], sys.modules['jedi']",
-            "(None, None)",
-            id="the kernel starts without debugpy and jedi",
-        ),
+        pytest.param("import sys; [sys.modules['jedi']]", "[None]", id="it starts without jedi"),
+        pytest.param("exit(); 'still here'", "still here", id="an exit is ignored"),
+        pytest.param("abs?", "absolute value", id="help needs no pager"),
+        pytest.param("import asyncio\nawait asyncio.sleep(0, 42)", "42", id="a cell may await"),
     ],
 )
 def test_a_running_kernel(kernel, code, shown):

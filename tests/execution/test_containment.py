@@ -4,12 +4,15 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from contextlib import closing
 
+import psutil
 import pytest
 
 from course_tools import layout
-from course_tools.execution import sandbox
+from course_tools.execution import sandbox, starting
+from course_tools.execution.cleanup import family_of, kill_family
 from course_tools.execution.connection import Kernel, Stopped
 from course_tools.execution.kernel.limits import Limits
 from tests.gradable_class import RIGHT, WRONG, GradableClass, add, cell, needs_sandbox
@@ -88,8 +91,7 @@ def started(limits=None, private=()):
     return kernel
 
 
-def fault_of(code, limits=None):
-    kernel = started(limits)
+def fault_of(code, kernel):
     try:
         with pytest.raises(Stopped) as stop:
             kernel.run(code, 30)
@@ -114,21 +116,33 @@ def test_each_plain_way_of_tampering_is_noticed(tampered, way):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="starts `sleep`")
-def test_processes_are_limited():
+def test_processes_are_limited(start):
     code = "jobs = [subprocess.Popen(['sleep', '20']) for _ in range(12)]\njobs[0].wait()"
-    assert fault_of(code, Limits(processes=8)) == "processes"
+    assert fault_of(code, start(Limits(processes=8))) == "processes"
 
 
-def test_disk_is_limited():
+def test_disk_is_limited(start):
     code = "for n in range(8): open(f'{n}.bin', 'wb').write(bytes(2**19))"
-    assert fault_of(code, Limits(disk_mb=2)) == "disk"
+    assert fault_of(code, start(Limits(disk_mb=2))) == "disk"
+
+
+@pytest.fixture(scope="module", params=["forked", "afresh"])
+def start(request):
+    """A kernel begins afresh where there is no sandbox, or one cannot be made inside another."""
+
+    def start(*limits, **options):
+        with pytest.MonkeyPatch.context() as patch:
+            if request.param == "afresh":
+                patch.setattr(starting, "template_for", lambda private: None)
+            return started(*limits, **options)
+
+    return start
 
 
 @pytest.fixture(scope="module")
-def kernel(tiny):
-    kernel = started(private=[tiny.root])
-    yield kernel
-    kernel.close()
+def kernel(tiny, start):
+    with closing(start(private=[tiny.root])) as kernel:
+        yield kernel
 
 
 def printed(kernel, code):
@@ -226,9 +240,14 @@ def test_a_private_folder_inside_a_shown_one_is_covered(tmp_path, monkeypatch):
     shown, scratch = tmp_path / "shown", tmp_path / "scratch"
     (shown / "class" / "source").mkdir(parents=True)
     scratch.mkdir()
-    monkeypatch.setattr(sandbox, "COURSE_LIB", shown)
+    everything = sandbox._shown() | {shown: shown}
+    monkeypatch.setattr(sandbox, "_shown", lambda: everything)
     look = f"import os; print(os.listdir({str(shown)!r}), os.listdir({str(shown / 'class')!r}))"
-    command = sandbox.confine([sys.executable, "-c", look], scratch, scratch, [shown / "class"])
+    command = sandbox.confine(
+        [sys.executable, "-c", look],
+        sandbox.furnished(scratch),
+        sandbox.to_cover([shown / "class"]),
+    )
     assert subprocess.check_output(command, encoding="utf-8") == "['class'] []\n"
 
 
@@ -252,3 +271,101 @@ def test_the_sandbox_starts_when_python_was_called_by_a_relative_path(tmp_path):
     python = os.path.relpath(sys.executable, tmp_path)
     ask = "from course_tools.execution import sandbox; print(sandbox.why_unavailable())"
     assert subprocess.check_output([python, "-c", ask], cwd=tmp_path, encoding="utf-8") == "None\n"
+
+
+STOP = (
+    "import signal, threading; threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGSTOP)).start()"
+)
+TRACES = """
+import ctypes, glob
+for folder in (".", "..", "/tmp", "/dev/shm"):
+    open(f"{folder}/trace.txt", "w").close()
+server = socket.create_server(("127.0.0.1", 40123))
+hidden = socket.socket(socket.AF_UNIX); hidden.bind("\\0trace")
+assert ctypes.CDLL(None).shmget(40123, 1000, 0o1600) >= 0
+child = subprocess.Popen(["sleep", "60"], start_new_session=True)
+course_lib.trace = os.environ["TRACE"] = "left"
+"""
+SEEN = """
+import ctypes, glob, psutil
+print(
+    any(glob.glob(f"{top}/{below}trace.txt") for top in ("..", "../..", "/tmp", "/dev/shm")
+        for below in ("", "*/", "*/*/")),
+    socket.socket().connect_ex(("127.0.0.1", 40123)) == 0,
+    "trace" in open("/proc/net/unix").read(),
+    ctypes.CDLL(None).shmget(40123, 0, 0) >= 0,
+    "sleep" in [each.name() for each in psutil.process_iter()],
+    hasattr(course_lib, "trace"),
+    "TRACE" in os.environ,
+)
+"""
+
+
+@needs_sandbox
+def test_one_submission_has_no_sight_of_another_beside_it_or_before_it(start):
+    with closing(start()) as one, closing(start()) as beside:
+        printed(one, TRACES)
+        assert printed(one, SEEN).split() == ["True"] * 7
+        assert printed(beside, SEEN).split() == ["False"] * 7
+        family = family_of(one._process.pid)
+    _, left = psutil.wait_procs(family, timeout=1)
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+    with closing(start()) as after:
+        assert printed(after, SEEN).split() == ["False"] * 7
+
+
+@needs_sandbox
+def test_a_kernel_and_its_children_cannot_change_what_they_see(kernel):
+    status = "subprocess.check_output(['cat', f'/proc/{os.getpid()}/status', '/proc/self/status'])"
+    lines = printed(kernel, f"print({status}.decode())").splitlines()
+    assert [line.split()[1] for line in lines if line.startswith("CapPrm")] == ["0" * 16] * 2
+    assert printed(kernel, "print(os.access('/proc/sys/kernel/hostname', os.W_OK))") == "False"
+
+
+@needs_sandbox
+def test_a_kernel_holds_no_socket_but_its_own_to_the_grader():
+    look = (
+        "len({p for n in range(99) if 'socket' in (p := os.path.realpath(f'/proc/self/fd/{n}'))})"
+    )
+    with closing(started()) as kernel:
+        assert int(printed(kernel, f"print({look})")) <= 1
+
+
+@needs_sandbox
+def test_kernels_are_forked_and_draw_their_own_numbers():
+    draws = set()
+    for _ in range(2):
+        with closing(started()) as kernel:
+            draws.update(
+                printed(kernel, "import random; print(np.random.rand(), random.random())").split()
+            )
+    assert len(draws) == 4
+    if not starting.template_for([]):
+        pytest.skip("This system allows no sandbox inside another.")
+
+
+@needs_sandbox
+def test_a_template_that_has_died_costs_no_mark(monkeypatch):
+    monkeypatch.setattr(starting, "_templates", {})
+    before = set(psutil.Process().children())
+    template = starting.template_for([])
+    (process,) = set(psutil.Process().children()) - before
+    kill_family(process.pid)
+    with closing(started()) as kernel:
+        assert printed(kernel, "print(6 * 7)") == "42" and not template.works
+
+
+@pytest.mark.skipif(os.name != "posix", reason="forks")
+def test_a_cell_that_forks_gives_one_reply(kernel):
+    assert "error" not in kernel.run("if os.fork(): os.wait()", 30)
+    assert printed(kernel, "print(6 * 7)") == "42"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="stops a process")
+def test_a_kernel_that_stops_reading_runs_out_of_time(start):
+    with closing(start()) as kernel:
+        kernel.run(STOP, 30)
+        while psutil.STATUS_STOPPED not in [p.status() for p in family_of(kernel._process.pid)]:
+            time.sleep(0.02)
+        with pytest.raises(Stopped, match="time"):
+            kernel.run("#" * 10**7, 0.01)

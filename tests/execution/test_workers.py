@@ -11,13 +11,16 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from course_tools.execution.cleanup import family_of, scratch_folder
+from course_tools.execution.cleanup import family_of
 from course_tools.execution.workers import core_count, run_all
 
 ENDLESS_RUN = """
 from course_tools.execution.connection import Kernel
 from course_tools.execution.kernel.limits import Limits
+from course_tools.execution.starting import template_for
 from course_tools.execution.workers import run_all
+
+template_for([])
 
 def work(code):
     Kernel(Limits(), {}).run(code, 600)
@@ -27,11 +30,10 @@ list(run_all(work, ["open('begun', 'w').close(); import time; time.sleep(600)"],
 
 
 @pytest.fixture
-def temp(monkeypatch):
-    with scratch_folder(room=50) as folder:  # pytest's own are too long for a socket
-        monkeypatch.setenv("TMPDIR", str(folder))
-        monkeypatch.setattr(tempfile, "tempdir", str(folder))
-        yield folder
+def temp(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    return tmp_path
 
 
 def test_a_large_machine_gets_no_more_workers_than_windows_allows(monkeypatch):
@@ -56,7 +58,7 @@ def test_ctrl_c_leaves_no_folder_and_no_kernel(temp):
         # A shell that starts the tests in the background makes them ignore Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
-        while run.poll() is None and not any(temp.glob("*/*/work/begun")):
+        while run.poll() is None and not any(temp.rglob("begun")):
             time.sleep(0.05)
         family = family_of(run.pid)
         os.killpg(run.pid, signal.SIGINT)
@@ -64,14 +66,3 @@ def test_ctrl_c_leaves_no_folder_and_no_kernel(temp):
     assert list(temp.iterdir()) == []
     _, left = psutil.wait_procs(family, timeout=1)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
-
-
-@pytest.mark.skipif(os.name != "posix", reason="Windows uses no socket file")
-@pytest.mark.parametrize("length", [1, 29, 30, 90])
-def test_a_socket_fits_however_long_the_temporary_folder_is(temp, monkeypatch, length):
-    (temp / ("x" * length)).mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(temp / ("x" * length)))
-    with scratch_folder(room=30) as pool:
-        monkeypatch.setattr(tempfile, "tempdir", str(pool))
-        with scratch_folder(room=10) as kernel:
-            assert kernel.parent == pool and len(bytes(kernel / "k-1")) < 100

@@ -77,6 +77,7 @@ def without_kernels():
         mock.patch("course_tools.grading.whole_class.run_all", one_by_one),
         mock.patch("course_tools.results.refresh_feedback.run_all", one_by_one),
         mock.patch("compileall.compile_dir"),
+        mock.patch("course_tools.grading.whole_class.template_for"),
     ):
         yield
 
