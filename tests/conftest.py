@@ -8,6 +8,17 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import pytest
+from sqlalchemy import Engine, event
+
+import course_tools.cli  # noqa: F401  # It keeps a slow, optional parser from being loaded.
+
+# Their demos train for ten seconds or more.
+SLOW_TO_SOLVE = re.compile(r"(test_demos\.py.*\[|claims/test_)(06|1[0-35])_|test_worked_report")
+
+
+@event.listens_for(Engine, "connect")
+def never_wait_for_the_disk(connection, record):
+    connection.execute("PRAGMA synchronous = OFF")
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +39,8 @@ def pytest_collection_modifyitems(items):
         chapter = re.search(r"tests/content/(?:chapters/.*\[|claims/test_)(\d\d)_", item.nodeid)
         shared = "site" if item.path.parent.name == "site" else item.path.stem
         item.add_marker(pytest.mark.xdist_group(chapter[1] if chapter else shared))
+        if SLOW_TO_SOLVE.search(item.nodeid):
+            item.add_marker(pytest.mark.proof)
         if "14_pytorch" in item.nodeid or item.get_closest_marker("pytorch"):
             # `make test` neither needs PyTorch nor skips anything without it.
             item.add_marker(pytest.mark.proof)

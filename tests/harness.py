@@ -53,6 +53,17 @@ def exercises(chapter):
     }
 
 
+@cache
+def labs_of(chapter):
+    """Each as the chapter opens it. No other demo is run."""
+    shown, namespace = [], dict(next(iter(exercises(chapter).values())).namespace)
+    with mock.patch.object(labs, "presenter", lambda lab, namespace: shown.append(lab)):
+        for cell in filter(is_demo, code_cells(source_notebook(chapter))):
+            if "course_lib.lab(" in cell.source:
+                run_cell(cell.source, namespace, f"{chapter}/{cell.id}")
+    return shown
+
+
 @dataclass
 class SolvedRun:
     """`names` holds the chapter's globals: its answers, and what each demo returned."""

@@ -4,6 +4,7 @@ import compileall
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from course_tools.classroom import contents, paths
@@ -11,6 +12,7 @@ from course_tools.classroom.folder import Classroom, check_locale
 from course_tools.classroom.history import now
 from course_tools.classroom.ledger import Ledger
 from course_tools.execution import sandbox
+from course_tools.execution.kernel.limits import Limits
 from course_tools.execution.starting import template_for
 from course_tools.execution.workers import run_all
 from course_tools.grading.autograde import Job, autograde, explain_ungraded
@@ -129,8 +131,7 @@ def _enrol(room: Classroom, chapters: Sequence[str]) -> list[str]:
 def jobs_of(room: Classroom, chapters: Sequence[str]) -> list[Job]:
     """A job's fingerprint covers all that could change its scores."""
     limits = ContainedExecute(config=room.config).limits
-    code = [Path(__file__).parents[1] / job for job in ("submission", "execution", "grading")]
-    grader = contents.digest(sandbox.COURSE_LIB, *code, extra=[limits])
+    grader = _digest_of_the_grader(limits)
     jobs = []
     for chapter in chapters:
         rules = [grader, contents.digest(paths.source(room.root, chapter).parent)]
@@ -138,6 +139,12 @@ def jobs_of(room: Classroom, chapters: Sequence[str]) -> list[Job]:
             folder = paths.submitted(room.root, student, chapter).parent
             jobs.append(Job(room.root, student, chapter, contents.digest(folder, extra=rules)))
     return jobs
+
+
+@cache
+def _digest_of_the_grader(limits: Limits) -> str:
+    code = [Path(__file__).parents[1] / job for job in ("submission", "execution", "grading")]
+    return contents.digest(sandbox.COURSE_LIB, *code, extra=[limits])
 
 
 def _unfinished(room: Classroom, jobs: list[Job]) -> list[Job]:

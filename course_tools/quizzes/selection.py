@@ -39,7 +39,8 @@ def select(
     for _ in range(_TRIES):
         picked = _spread(named, draw.shuffled(others), count, met)
         best = max(best, picked, key=lambda each: _merit(each, met))
-        if len(best) == count and not any(each.name in met for each in best[len(named) :]):
+        is_varied = len(_kinds(best)) == min(count, len(_kinds(allowed)))
+        if len(best) == count and is_varied and not any(q.name in met for q in best[len(named) :]):
             break
     if request.questions and len(best) < count:
         raise CourseError(
@@ -66,9 +67,14 @@ def _allowed(bank: list[Question], only: Sequence[str], without: Sequence[str]) 
     return allowed
 
 
-def _merit(picked: list[Question], met: Container[str]) -> tuple[int, int, int]:
+def _merit(picked: list[Question], met: Container[str]) -> tuple[int, ...]:
     chapters = {question.chapter for question in picked}
-    return len(picked), len(chapters), sum(question.name not in met for question in picked)
+    new = sum(question.name not in met for question in picked)
+    return len(picked), len(chapters), new, len(_kinds(picked))
+
+
+def _kinds(questions: list[Question]) -> set[str]:
+    return {question.kind for question in questions}
 
 
 def _spread(

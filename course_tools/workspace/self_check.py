@@ -53,7 +53,8 @@ def find_notebooks(paths: Sequence[Path]) -> list[Path]:
         inside = list(filter(_may_be_a_chapter, notebooks_in(path))) if path.is_dir() else [path]
         if not inside:
             raise CourseError(
-                f"There is no notebook of the course in {path.resolve()}. Name one, or its folder."
+                f"There is no chapter of the course in {path.resolve()}. Name one, or its folder. "
+                "The project has no checks: a person marks it."
             )
         found += inside
     return list(dict.fromkeys(found))

@@ -362,6 +362,7 @@ def test_a_cell_that_forks_gives_one_reply(kernel):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="stops a process")
+@pytest.mark.proof
 def test_a_kernel_that_stops_reading_runs_out_of_time(start):
     with closing(start()) as kernel:
         kernel.run(STOP, 30)

@@ -10,7 +10,7 @@ from tests import harness
 
 def lab_of(chapter, name="playground"):
     """A fresh copy, as the chapter opens it."""
-    shown = next(lab for lab in harness.solved_run(chapter).labs if lab.name == name)
+    shown = next(lab for lab in harness.labs_of(chapter) if lab.name == name)
     return labs.made(name, shown.yours, shown.start)
 
 

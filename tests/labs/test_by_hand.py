@@ -28,7 +28,7 @@ def test_every_sum_on_the_screen_comes_out(settings):
 
 def test_each_gradient_is_the_slope_of_the_loss_by_either_code(settings):
     ours, theirs = lab_of(CHAPTER, "by_hand"), lab_of(CHAPTER, "by_hand")
-    give(theirs, {"bp_step": harness.solved_run(CHAPTER).names["bp_step"]})
+    give(theirs, {"bp_step": harness.exercises(CHAPTER)["bp_step"].reference})
     shown = numbers(frame(theirs, **settings))
     assert shown == numbers(frame(ours, **settings))
     for name in (name for name in settings if name[0] not in "xy"):

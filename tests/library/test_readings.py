@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 
 from course_lib.cells.readings import Cell, Cells
+from course_lib.checks.from_text import judge_cells
 
 F = "def f():\n    return "
 
@@ -56,3 +57,16 @@ def test_readings(sources, expected):
 def test_where_cells_may_have_been_deleted_the_latest_definition_counts():
     cells = Cells([Cell("a", F + "1", may_be_gone=True), Cell("b", F + "2", may_be_gone=True)])
     assert [reading.run()[0]["f"]() for reading in cells.readings(["f"])] == [2]
+
+
+@pytest.mark.parametrize(
+    ("line", "plain"),
+    [("abs（1）", "("), ("1，2", ","), ("“a”", '"'), ("2 − 1", "-"), ("1 ∑ 2", "")],
+)
+def test_a_sign_that_only_looks_like_pythons_is_explained(line, plain):
+    def f_test(case):
+        case(gives=1)
+
+    message = judge_cells(f_test, Cells([Cell("f", F + line)])).verdict.message
+    assert "SyntaxError" in message
+    assert f"Type {plain} in its place" in message if plain else "Type" not in message

@@ -202,3 +202,10 @@ def test_a_faulty_generator_is_explained(quiz, tmp_path, monkeypatch, kind, line
     monkeypatch.setattr("course_tools.quizzes.variants._ATTEMPTS", 20)
     own(tmp_path, OWN.format(kind=kind, line=line))
     assert message in quiz("q 6 --only mine --papers 1", code=1)
+
+
+def test_six_questions_have_all_four_kinds_on_any_seed(quiz, tmp_path):
+    for number in range(12):
+        quiz(f"q{number} 6 8 9 --papers 1")
+        assert len({row["kind"] for row in key(tmp_path, f"q{number}")}) == 4
+        shutil.rmtree(tmp_path / f"quizzes/q{number}")

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
@@ -12,6 +13,8 @@ Kind = Literal["passed", "not attempted", "wrong", "error", "limit"]
 
 NOT_ATTEMPTED = Text("It has not been attempted.")
 CARET = Text("In Python a power is written **, not ^.")
+
+_LOOKALIKES = str.maketrans("“”‘’。、【】《》−–—×÷", "\"\"''.,[]<>---*/")
 
 
 class Row(NamedTuple):
@@ -150,7 +153,21 @@ class Failure(BaseException):
 
 def summary(error: BaseException) -> str:
     detail = error.msg if isinstance(error, SyntaxError) else error
-    return f"{type(error).__name__}: {detail}"[:300]
+    return f"{type(error).__name__}: {detail}"[:300] + about_a_lookalike(error)
+
+
+def about_a_lookalike(error: BaseException) -> str:
+    """Python calls `（` an invalid character, and to a beginner it looks like any bracket."""
+    found = isinstance(error, SyntaxError) and re.match(r"invalid character '(.)'", str(error.msg))
+    if not found:
+        return ""
+    plain = unicodedata.normalize("NFKC", found[1].translate(_LOOKALIKES))
+    if not plain.isascii() or plain.isalnum():
+        return ""
+    advice = _(
+        "Type {plain} in its place. {sign} comes from a Chinese input method, or from pasted text."
+    )
+    return "\n" + advice.format(plain=plain, sign=found[1])
 
 
 def wrapped(text: str) -> str:

@@ -18,6 +18,7 @@ from course_lib.checks import Verdict
 from course_lib.checks.from_text import judge_cells
 from course_lib.checks.judging import exercises
 from course_lib.checks.judging.running import Test, quietly
+from course_lib.checks.judging.verdict import about_a_lookalike
 
 MOST_PRINTED = 10_000  # characters
 MOST_PRINTED_IN_A_CHECK = 1000
@@ -134,7 +135,8 @@ def failure(error: BaseException) -> dict[str, Any]:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if frame.filename.startswith("<cell ")]
     kind = "no_package" if isinstance(error, ModuleNotFoundError) else "crashed"
-    return {"kind": kind, "traceback": "".join(report.format(chain=False))[-MOST_PRINTED:]}
+    text = "".join(report.format(chain=False)).rstrip("\n") + about_a_lookalike(error)
+    return {"kind": kind, "traceback": text[-MOST_PRINTED:]}
 
 
 def _latex(value: Any) -> str | None:
