@@ -13,7 +13,9 @@ from sqlalchemy import Engine, event
 import course_tools.cli  # noqa: F401  # It keeps a slow, optional parser from being loaded.
 
 # Their demos train for ten seconds or more.
-SLOW_TO_SOLVE = re.compile(r"(test_demos\.py.*\[|claims/test_)(06|1[0-35])_|test_worked_report")
+SLOW_TO_SOLVE = re.compile(
+    r"(test_demos.*\[|test_catalogue_holds.*\[|claims/test_)(06|1[0-35])_|test_worked_report"
+)
 
 
 @event.listens_for(Engine, "connect")

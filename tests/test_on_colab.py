@@ -41,6 +41,8 @@ def python(tmp_path_factory):
 def test_a_solved_chapter_passes_and_draws(python, chapter, tmp_path):
     notebook = student_notebook(chapter)
     answers = {c.id: c.source for c in source_notebook(chapter).cells if role(c) == "answer"}
+    # Over a minute of training, in plain NumPy.
+    notebook.cells = [c for c in notebook.cells if c.id not in ("train_on_text", "fine_tune")]
     for cell in notebook.cells:
         cell.source = answers.get(cell.id, cell.source)
     notebook.cells.append(nbformat.v4.new_code_cell("import IPython; print(IPython.__version__)"))

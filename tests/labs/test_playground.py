@@ -37,7 +37,7 @@ def test_just_the_answers_that_it_names_run_and_they_train_as_the_course_does(
     ours, theirs, called = lab_of(chapter), lab_of(chapter), set()
 
     def watched(name):
-        answer = harness.solved_run(chapter).names[name]
+        answer = harness.exercises(chapter)[name].reference
         return lambda *arguments: called.add(name) or answer(*arguments)
 
     give(theirs, {name: watched(name) for name in theirs.yours})
@@ -52,7 +52,7 @@ def test_just_the_answers_that_it_names_run_and_they_train_as_the_course_does(
 
 
 def test_a_failing_answer_runs_only_when_it_is_asked_for():
-    lab, right = lab_of(BACKWARD), harness.solved_run(BACKWARD).names["backward_pass"]
+    lab, right = lab_of(BACKWARD), harness.exercises(BACKWARD)["backward_pass"].reference
     assert "Write your backward_pass" in frame(lab, backward="Mine")["halt"]
 
     def doubled(*arguments):

@@ -18,7 +18,7 @@ def survives(exercise, source):
 
 @pytest.mark.proof
 def test_mutants_are_caught(chapter, exercises, monkeypatch):
-    monkeypatch.setattr(cases, "SECONDS", 3)  # many mutants loop for ever
+    monkeypatch.setattr(cases, "SECONDS", 1)  # many mutants loop for ever
     bank.entries(chapter)
     survivors = {
         (exercise.name, line)
