@@ -11,12 +11,13 @@ from course_tools import layout
 from course_tools.authoring import catalogue, code_text, po, translations
 from course_tools.authoring.chapters import student_notebook, written_notebook
 from course_tools.spelling import is_wide
+from course_tools.submission.stamps import add_stamps
 
 
 def built_files(chapters: Sequence[str]) -> Iterator[tuple[Path, bytes]]:
     for lang in LANGUAGES:
         for chapter in chapters:
-            text = nbformat.writes(student_notebook(chapter, lang)) + "\n"
+            text = nbformat.writes(add_stamps(student_notebook(chapter, lang))) + "\n"
             yield layout.notebook_folder(lang) / f"{chapter}.ipynb", text.encode()
         if lang != "en":
             yield LOCALES / lang / "LC_MESSAGES" / "course.mo", catalogue.compiled(lang)

@@ -24,6 +24,7 @@ class Judgement(BaseModel, frozen=True):
     score: float | None = None
     extra_credit: float | None = None
     comment: str | None = None
+    out_of: float | None = None  # the question's points then, if they have changed since
 
     @property
     def is_a_mark(self) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from nbgrader.api import SubmittedAssignment
 
 from course_tools.classroom import paths
-from course_tools.classroom.history import Collection, History, now
+from course_tools.classroom.history import Collection, History, Judgement, now
 from course_tools.classroom.receipts import Receipt
 from course_tools.grading.judgements import described
 from course_tools.marks.holds import not_due
@@ -289,18 +289,27 @@ def _same_sender(one: Receipt, other: Receipt) -> bool:
     )
 
 
+def _changed(earlier: Mapping[str, Judgement]) -> Iterator[Hold]:
+    """A new version of a project changes every section, which is one reason and not seven."""
+    if len(earlier) > 2:
+        reason = Message(
+            "These have changed since you marked them: {names}.", names=", ".join(earlier)
+        )
+        yield Hold(reason, Message("{mark_it} It shows the earlier marks.", mark_it=_MARK_IT))
+        return
+    for name, judgement in earlier.items():
+        reason = Message(
+            "{name} has changed since you gave it {judgement}.",
+            name=name,
+            judgement=described(judgement),
+        )
+        yield Hold(reason, _MARK_IT)
+
+
 def _answers(outcome: Outcome) -> Iterator[Hold]:
+    yield from _changed({each.name: each.earlier for each in outcome.exercises if each.earlier})
     for each in outcome.exercises:
-        if each.earlier:
-            yield Hold(
-                Message(
-                    "{name} has changed since you gave it {judgement}.",
-                    name=each.name,
-                    judgement=described(each.earlier),
-                ),
-                _MARK_IT,
-            )
-        elif each.score is None:
+        if each.earlier or each.score is None:
             continue
         elif each.manual_score is not None:
             if not 0 <= each.manual_score <= each.max_score:
@@ -331,7 +340,12 @@ def _answers(outcome: Outcome) -> Iterator[Hold]:
                     name=each.name,
                     lacked=each.lacked,
                 ),
-                _MARK_IT,
+                Message(
+                    "If that is the student's own module, copy it from the download to their "
+                    "notebook's folder in {folder}/. Otherwise: {mark_it}",
+                    folder=paths.SUBMITTED,
+                    mark_it=_MARK_IT,
+                ),
             )
     if unmarked := [each for each in outcome.exercises if each.score is None and not each.earlier]:
         reason = Message("Not marked yet: {name}.", name=", ".join(each.name for each in unmarked))

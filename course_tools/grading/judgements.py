@@ -42,6 +42,30 @@ def follow_the_work(history: History, entries: Entries, graded: NotebookNode, fi
         _show_what_waits(history, entries, name, answer)
 
 
+def follow_the_points(
+    history: History, entries: Entries, name: str, old: float, new: float
+) -> None:
+    """A 1 out of 1 is no 1 out of 4. It is set aside, and comes back if the points do."""
+    current, entered = history.versions.get(name, ""), entries.judgement(name)
+    marks = history.set_aside.pop(name, {})
+    if entered.score:
+        marks[current] = entered.model_copy(update={"comment": None})
+        entries.enter(name, entered := Judgement(comment=entered.comment))
+    aside = {}
+    for key, mark in marks.items():
+        version, out_of = key.partition(" out of ")[0], old if mark.out_of is None else mark.out_of
+        if mark.score and out_of != new:
+            aside[f"{version} out of {out_of}"] = mark.model_copy(update={"out_of": out_of})
+        elif version == current and not entered.is_a_mark:
+            entries.enter(
+                name, mark.model_copy(update={"comment": entered.comment or mark.comment})
+            )
+        else:
+            aside[version] = mark.model_copy(update={"out_of": None})
+    if aside:
+        history.set_aside[name] = aside
+
+
 def awaited_mark(history: History, name: str, grade: api.Grade) -> Judgement | None:
     """The latest mark for another version of the answer, while this version has none."""
     if grade.manual_score is not None or grade.extra_credit is not None:
@@ -52,8 +76,11 @@ def awaited_mark(history: History, name: str, grade: api.Grade) -> Judgement | N
 
 def described(judgement: Judgement) -> str:
     score, extra = judgement.score, judgement.extra_credit
+    mark = "" if score is None else Message("the mark {score}", score=number(score))
+    if judgement.out_of is not None:
+        mark = Message("{mark} out of {most}", mark=mark, most=number(judgement.out_of))
     parts = [
-        "" if score is None else Message("the mark {score}", score=number(score)),
+        mark,
         "" if extra is None else Message("extra credit of {extra}", extra=number(extra)),
         Message("the comment “{comment}”", comment=judgement.comment.rstrip(".。"))
         if judgement.comment

@@ -8,7 +8,10 @@ from nbgrader import api, utils
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from course_tools.classroom.gradebook import shared_gradebook
+from course_tools.classroom.history import Histories
 from course_tools.errors import CourseError
+from course_tools.grading.judgements import follow_the_points
+from course_tools.marks.entries import Entries
 from course_tools.submission.cells import grade_id
 
 _KINDS = {
@@ -32,6 +35,7 @@ class SaveCells(NbGraderPreprocessor):
                 kernelspec=json.dumps(nb.metadata.get("kernelspec", {})),
             )
             with gradebook.db.no_autoflush:
+                _follow_points(gradebook, saved, nb.cells)
                 _save_questions(gradebook, saved, nb.cells)
                 _save_texts(gradebook, saved, nb.cells)
             gradebook.db.commit()
@@ -51,6 +55,19 @@ def _save_questions(
             row = present.get(name) or _add(gradebook, saved, kind, name)
             if kind is not api.SolutionCell:
                 row.max_score, row.cell_type = float(cell.metadata.nbgrader.points), cell.cell_type
+
+
+def _follow_points(
+    gradebook: api.Gradebook, saved: api.Notebook, cells: list[NotebookNode]
+) -> None:
+    marks = {grade_id(cell): cell.metadata.get("nbgrader", {}) for cell in cells}
+    histories = Histories(gradebook, saved.assignment.name)
+    for row in [*saved.grade_cells, *saved.task_cells]:
+        points = float(marks.get(row.name, {}).get("points", row.max_score))
+        for submission in saved.submissions if points != row.max_score else ():
+            history = histories.get(student := submission.assignment.student_id)
+            follow_the_points(history, Entries(submission), row.name, row.max_score, points)
+            histories.set(student, history)
 
 
 def _save_texts(gradebook: api.Gradebook, saved: api.Notebook, cells: list[NotebookNode]) -> None:

@@ -57,7 +57,8 @@ class Setting:
         if not self.folder.exists() or not any(self.folder.iterdir()):
             yield from self._new(papers)
             return
-        quiz, digests = stored.restore(self.folder) or self._of_format_2()
+        kept = stored.restore(self.folder)
+        quiz, digests = kept or self._of_format_2()
         has_more = bool(quiz and papers and papers > len(quiz.papers))
         if may_replace and not (quiz and quiz.request == self.request and has_more):
             yield from self._new(papers)
@@ -66,7 +67,8 @@ class Setting:
         elif quiz.request != self.request or papers and papers < len(quiz.papers):
             raise self._refusal("this would make another quiz")
         else:
-            yield from self._again(quiz, digests, papers or len(self.students), may_replace)
+            wanted = papers or (len(self.students) if kept else 0)
+            yield from self._again(quiz, digests, wanted, may_replace)
 
     def _new(self, papers: int | None) -> Iterator[str]:
         if self.name in sheets.names(self.room):
@@ -82,6 +84,7 @@ class Setting:
             yield f"The earlier quiz is now {folders.keep_a_copy(self.folder, move=True).name}."
         folders.save(quiz, self.students, self.folder, {}, renew=True)
         yield from _about(quiz, f"Wrote {self.folder}.")
+        yield f"Type the students' answers into {self.folder / MARKS_SHEET}, for `nncourse marks`."
         if unasked := [c for c in self.request.chapters if all(q.chapter != c for q in asked)]:
             yield f"No question is from {', '.join(unasked)}."
         repeats = (q for q in asked if q.name in self.met and q.name not in self.request.only)
@@ -95,8 +98,11 @@ class Setting:
         said = ""
         if papers > had:
             if edits and not may_replace:
-                raise self._refusal(
-                    f"more papers would undo any edits to {', '.join(sorted(edits))}"
+                raise CourseError(
+                    f"{self.folder} has {had} papers, and making it {papers} would undo any edits "
+                    f"to {', '.join(sorted(edits))}. Nothing was written. To keep it as it is, add "
+                    f"--papers {had}. To add the papers, and keep a copy of those files, add "
+                    f"--papers {papers} --replace."
                 )
             quiz = quiz.with_papers(papers, self._generators(quiz))
             if may_replace:
@@ -138,7 +144,7 @@ class Setting:
 
     def _as_its_files_are(self, papers: int | None) -> Iterator[str]:
         answers = key.read_key(self.folder) if self._fits_its_key() else {}
-        if not answers or (papers or len(self.students)) not in (0, len(answers)):
+        if not answers or papers not in (None, len(answers)):
             raise self._refusal("this would make another quiz")
         if not (self.folder / MARKS_SHEET).exists():
             kinds = [line.kind for line in next(iter(answers.values()))]

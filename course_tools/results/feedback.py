@@ -119,7 +119,7 @@ def _reasons(exercise: ExerciseOutcome, _: Callable[[str], str]) -> Iterator[str
         yield _shortened(test.message) or _("The test failed.")
     if test and test.passed:
         yield _("Your answer passes the test, but your instructor lowered the score.")
-    elif exercise.manual_score is not None:
+    elif test and exercise.manual_score is not None:
         yield _("Your instructor set this score.")
 
 

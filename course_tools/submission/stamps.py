@@ -1,7 +1,7 @@
 """Tell the course's text in a notebook from the student's, once the course has moved on.
 
-A notebook that is handed out lists a stamp for each of its cells. The first release's did not, so
-`first_release.json` holds their stamps, by language and chapter.
+A notebook lists a stamp for each of its cells. Those of format 1, and those in format 2's
+`notebooks/`, did not. `unstamped.json` holds their stamps, by language and chapter.
 """
 
 import hashlib
@@ -35,13 +35,13 @@ def handed_out(notebook: NotebookNode, chapter: str) -> set[str]:
     """The stamps of the cells as the student got them."""
     listed = mapping(notebook.metadata.get("nncourse")).get("stamps")
     if not isinstance(listed, str):
-        listed = _first_release().get(edition(notebook), {}).get(chapter, "")
+        listed = _unstamped().get(edition(notebook), {}).get(chapter, "")
     return set(listed.split()) | {stamp(cell) for cell in notebook.cells if has_its_checksum(cell)}
 
 
 @cache
-def _first_release() -> dict[str, dict[str, str]]:
-    return json.loads(Path(__file__).with_name("first_release.json").read_bytes())
+def _unstamped() -> dict[str, dict[str, str]]:
+    return json.loads(Path(__file__).with_name("unstamped.json").read_bytes())
 
 
 def has_its_checksum(cell: NotebookNode) -> bool:

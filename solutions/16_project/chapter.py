@@ -8,7 +8,7 @@
 # Collect it yourself, or take a public set that this course has not used. Use no data about people without
 # their consent. [Chapter 14](14_pytorch.ipynb) shows how to load both kinds.
 #
-# **The notebook.** Each of the seven sections has a place for code and a place for your account of it. Add
+# **The notebook.** Each of the seven sections has a place for your account, and most have one for code. Add
 # more cells wherever you need them, and copy in any function from the chapters. Keep the text under 1,500
 # words. The whole must run from top to bottom on a CPU within ten minutes.
 #

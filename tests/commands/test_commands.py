@@ -12,9 +12,13 @@ from course_lib import i18n
 from course_lib.checks.judging.verdict import NOT_ATTEMPTED
 from course_tools import layout
 from course_tools.authoring.chapters import source_notebook, student_notebook
+from course_tools.classroom import paths
 from course_tools.execution import sandbox
 from course_tools.execution.kernel.verdicts import failure
+from course_tools.releasing.release import create_class
 from course_tools.submission.cells import role
+from course_tools.submission.reading import read_notebook
+from course_tools.submission.stamps import edition
 from tests.command_line import nncourse
 from tests.gradable_class import CHAPTER, SETUP, WRONG, GradableClass, add, cell, message
 
@@ -34,7 +38,7 @@ def test_init_gives_the_students_notebook_and_a_second_init_loses_nothing(tmp_pa
     config = tmp_path / "nbgrader_config.py"
     config.write_bytes(config.read_bytes() + b"c.Execute.timeout = 99\n")
     before = source.read_bytes(), config.read_bytes()
-    assert "not in the en edition" in nncourse("init", tmp_path)
+    assert "not in the en edition" in nncourse("init", tmp_path, "--lang", "en")
     assert (source.read_bytes(), config.read_bytes()) == before
     assert "Our own title" in release.read_text(encoding="utf-8")
 
@@ -87,7 +91,7 @@ def test_wrong_arguments_get_a_plain_message(tmp_path):
     assert "is a file" in nncourse("init", tiny.path("source"), code=1)
     assert "no edition" in nncourse("init", tmp_path, "--lang", "fr", code=1)
     assert "does not exist" in nncourse("check", tmp_path / "nowhere", code=1)
-    assert "no notebook" in nncourse("check", tmp_path, code=1)
+    assert "no chapter" in nncourse("check", tmp_path, code=1)
     tiny.configure("c.Execute.timeout =")
     assert "cannot be loaded" in nncourse("grade", tiny.root, code=1)
 
@@ -122,3 +126,11 @@ def test_the_example_class(tmp_path):
     assert finals["excused"] == f"{(25 + 45 * 41 / 50 + 15 * 0.8) / 0.85:.2f}"
     with zipfile.ZipFile(next((tmp_path / "export").glob("*-canvas.zip"))) as feedback:
         assert len(feedback.namelist()) == 3
+
+
+def test_init_adds_chapters_in_the_classs_own_language(tmp_path, monkeypatch):
+    first, second = layout.chapters()[:2]
+    create_class(tmp_path, "zh", [first])
+    monkeypatch.setattr(layout, "assignments", lambda: [first, second])
+    assert "Kept" not in nncourse("init", tmp_path)
+    assert edition(read_notebook(paths.source(tmp_path, second))) == "zh"

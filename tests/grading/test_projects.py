@@ -138,7 +138,7 @@ def test_other_data_sets_the_marks_aside(room):
             grade.manual_score = 5
         gradebook.db.commit()
     assert "are held" not in room.take(own)
-    assert "has changed since you gave it" in room.take(own | {"ana/data.csv": "2"})
+    assert "These have changed since you marked them" in room.take(own | {"ana/data.csv": "2"})
 
 
 def test_a_zip_a_module_and_a_picture_that_it_names(room):

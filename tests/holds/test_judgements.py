@@ -1,6 +1,7 @@
 """A manual mark, a comment and a `handed_in` are each about one version of one answer."""
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_tools.classroom import paths
@@ -87,3 +88,35 @@ def test_only_other_work_is_said_to_have_lowered_the_mark(term):
     term.policy(PENALTY, f"students.ana.{ONE}.handed_in = 2020-03-02")
     term.take({"ana": again})
     assert "1 points deducted" in term.note("ana") and "lowered" not in term.note("ana")
+
+
+@pytest.mark.parametrize(("cell", "name", "most"), [(1, "f01_test", 2), (2, "essay", 8)])
+def test_a_mark_waits_when_its_points_change_and_comes_back_with_them(term, cell, name, most):
+    def give_points(points):
+        edited = source(ONE)
+        edited.cells[cell].metadata.nbgrader.points = points
+        nbformat.write(edited, paths.source(term.root, ONE))
+
+    term.take({student: term.work(essay="Mine.") for student in ("ana", "ben")})
+    for student, score in [("ana", 2), ("ben", 0)]:
+        term.mark(student, 8)
+        term.mark(student, score, name)
+    before = term.sent()[:2]
+    give_points(12)
+    ana, ben = term.sent()[:2]
+    assert ana == "" and ben != "" and f"the mark 2 out of {most}" in term.said
+    give_points(most)
+    assert term.sent()[:2] == before and "" not in before
+
+
+def test_a_mark_for_an_earlier_answer_does_not_come_back_under_other_points(term):
+    term.take({"ana": term.work(essay="First.")})
+    term.mark("ana", 8)
+    term.take({"ana": term.work(essay="Second.")})
+    edited = source(ONE)
+    edited.cells[2].metadata.nbgrader.points = 18
+    nbformat.write(edited, paths.source(term.root, ONE))
+    term.take({"ana": term.work(essay="First.")})
+    assert term.sent()[0] == "" and "the mark 8 out of 8" in term.said
+    term.mark("ana", 18)
+    assert term.sent()[0] == "10"

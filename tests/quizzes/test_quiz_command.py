@@ -78,7 +78,7 @@ def test_a_quiz_is_never_written_over(quiz, tmp_path):
     (folder / "marks.csv").write_text("my marks")
     first = files(folder)
     for change in ("6 --papers 1", "6 --papers 3", "8 --papers 2", "6 --papers 2 --lang zh"):
-        assert "may have been printed" in quiz(f"q {change}", code=1)
+        assert "Nothing was written" in quiz(f"q {change}", code=1)
     quiz("q 6 --papers 2")
     assert files(folder) == first
     quiz("q 6 --papers 3 --replace")

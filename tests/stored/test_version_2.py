@@ -214,3 +214,19 @@ def test_a_students_folder_is_updated_and_keeps_its_answers(root):
     (scratch,) = read_notebook(folder / "scratch.ipynb").cells
     assert scratch.source == "from course_lib.models import nets  # mine"
     assert "update" not in nncourse("start", folder, "--no-lab").replace(str(folder), "")
+
+
+def test_an_old_quiz_gets_its_sheet_though_the_roster_has_grown(root):
+    key = (root / "quizzes/week-10/key.csv").read_bytes()
+    assert "already holds this quiz" in nncourse("quiz", root, "week-10", 9, 10)
+    assert (root / "quizzes/week-10/marks.csv").exists()
+    assert (root / "quizzes/week-10/key.csv").read_bytes() == key
+
+
+def test_a_notebook_that_was_copied_with_no_stamps_has_no_edits_to_keep(root, tmp_path):
+    notebook = read_notebook(paths.release(root, DIGITS))
+    assert "stamps" not in notebook.metadata.nncourse
+    (tmp_path / "own").mkdir()
+    nbformat.write(notebook, path := tmp_path / "own" / f"{DIGITS}.ipynb")
+    assert "You had edited" not in nncourse("update", tmp_path / "own")
+    assert len(read_notebook(path).cells) == len(read_notebook(layout.NOTEBOOKS / path.name).cells)

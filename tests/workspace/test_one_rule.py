@@ -7,6 +7,7 @@ import sys
 import nbformat
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 from nbformat.v4 import new_code_cell
 
 from course_lib.cells import history
@@ -175,3 +176,20 @@ def test_run_all_goes_on_past_an_added_cell_that_calls_a_stub(editor):
     result, shown = editor.add("print(standardise(np.eye(2)))")
     assert result.success and "NotImplementedError" in shown
     assert not editor.add("raise KeyboardInterrupt")[0].success
+
+
+def test_an_answer_that_asks_for_input_fails_alike_and_is_told_why(editor, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda prompt: "1")
+    asks = "ONE = int(input('?'))\ndef spring_force(x, v, k, c):\n    return -ONE * k * x - c * v"
+    editor.write("spring_force", asks)
+    for shown in (editor.check("spring_force"), editor.graded()["spring_force"].message):
+        assert "✗" in shown and "Nobody can answer input()" in " ".join(shown.split())
+    assert input("?") == "1"
+
+
+def test_what_an_answer_displays_does_not_bury_the_verdict(editor):
+    shows = "def spring_force(x, v, k, c):\n    display('again')\n    return -k * x - c * v"
+    editor.write("spring_force", f"from IPython.display import display\n{shows}")
+    with capture_output(stdout=False) as captured:
+        assert "✓" in editor.check("spring_force")
+    assert not any("again" in str(each.data) for each in captured.outputs)

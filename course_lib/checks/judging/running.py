@@ -1,14 +1,22 @@
 """Run a test on an answer."""
 
+import builtins
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import (
+    AbstractContextManager,
+    contextmanager,
+    nullcontext,
+    redirect_stderr,
+    redirect_stdout,
+)
 from dataclasses import replace
 
 from course_lib.checks.judging import calls, stubs, watching
 from course_lib.checks.judging.cases import Cases, WrongResults
 from course_lib.checks.judging.isolation import standard_settings, without_notebook_variables
 from course_lib.checks.judging.verdict import Failure
-from course_lib.i18n import Text
+from course_lib.i18n import Text, _
 
 Test = Callable[[Cases], None]
 
@@ -20,8 +28,25 @@ def answer_name(test: Test) -> str:
 @contextmanager
 def quietly() -> Iterator[None]:
     printout = calls.Printout()
-    with standard_settings(), redirect_stdout(printout), redirect_stderr(printout):
-        yield
+    ask, builtins.input = builtins.input, _no_input
+    try:
+        with standard_settings(), redirect_stdout(printout), redirect_stderr(printout), _unshown():
+            yield
+    finally:
+        builtins.input = ask
+
+
+def _no_input(prompt: object = "") -> str:
+    raise EOFError(_("Nobody can answer input() during grading. Write the value in the code."))
+
+
+def _unshown() -> AbstractContextManager[object]:
+    """An answer's figure would be shown once for each case, and bury the verdict."""
+    if "IPython" not in sys.modules:
+        return nullcontext()
+    from IPython.utils.capture import capture_output
+
+    return capture_output(stdout=False, stderr=False)
 
 
 def attempt(

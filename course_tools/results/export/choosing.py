@@ -89,6 +89,11 @@ def _found(
                 f"Which column of {sheet.path.name} is for {what}? "
                 f"{columns.listed(sheet, own)}. Say it once, with its heading or its letter: add "
                 f"`{name} --column HEADING`.{advice}"
+                + (
+                    ""
+                    if own
+                    else " If it has none yet, add one with a heading such as `Lab 1 (/20)`."
+                )
             )
     return {chapter: own[0] for chapter, own in found.items() if own}
 

@@ -91,9 +91,10 @@ def named_column(sheet: Sheet, name: str) -> int:
         raise CourseError(
             f"Several columns are called {name!r}. Give a letter: {listed(sheet, found)}."
         )
-    like = difflib.get_close_matches(name, sheet.header, n=1, cutoff=0)[0]
+    like = difflib.get_close_matches(name, sheet.header, n=1, cutoff=0.4)
+    guess = "".join(f" Did you mean {each!r}?" for each in like)
     raise CourseError(
-        f"{sheet.path.name} has no column {name!r}. Did you mean {like!r}? A new column must be "
+        f"{sheet.path.name} has no column {name!r}.{guess} A new column must be "
         "made first, in the sheet or on its platform."
     )
 

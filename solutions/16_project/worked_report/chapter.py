@@ -2,8 +2,13 @@
 # # A worked report: 4, 7 or 9?
 #
 # This is a short report of the kind that [the project](16_project.ipynb) asks for, with its marks
-# at the end. It uses the course's digits and NumPy alone, so that you can run it. Yours needs data
-# that the course has not used, and may use PyTorch.
+# at the end. It uses the course's digits and NumPy alone. Yours needs data that the course has not
+# used, and may use PyTorch.
+#
+# <!-- notebook -->
+# Choose **Run ▸ Run All Cells** before you read on, to get its figures and numbers.
+# <!-- site
+# -->
 
 # %% id="setup"
 from itertools import pairwise
