@@ -1,6 +1,7 @@
 """A class folder: its settings, its paths and its gradebook."""
 
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -85,8 +86,15 @@ class Classroom:
         return next(map(edition, sources), "en")
 
     def students_who_submitted(self, chapter: str) -> list[str]:
-        folders = (self.root / paths.SUBMITTED).glob("[!.]*")
-        return sorted(folder.name for folder in folders if any((folder / chapter).glob("[!.]*")))
+        top = self.root / paths.SUBMITTED
+        return sorted(name for name in _visible(top) if _visible(f"{top}/{name}/{chapter}"))
+
+
+def _visible(folder: Path | str) -> list[str]:
+    try:
+        return [name for name in os.listdir(folder) if not name.startswith(".")]
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return []
 
 
 def read_config(folder: Path) -> Config:

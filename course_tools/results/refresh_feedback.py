@@ -24,14 +24,14 @@ def refresh_feedback(room: Classroom, outcomes: list[Outcome]) -> list[str]:
             paths.submitted(room.root, student, chapter).parent.is_dir()
         )
         is_lost = has_work and not paths.feedback_notebook(room.root, student, chapter).exists()
-        is_current = written.get(chapter, student) == state + _digest(room, outcome)
+        is_current = written.get(chapter, student) == state + _as_on_disk(room, outcome)
         if _page(room, outcome).exists() != has_work or is_lost or not is_current:
             stale[room.root, outcome] = state
     problems = []
     finished = run_all(_write_page, list(stale), if_fatal="the process ended")
     for (root, outcome), error in with_progress(finished, "Feedback", len(stale)):
         key = outcome.assignment, outcome.student_id
-        written.set(*key, to=None if error else stale[root, outcome] + _digest(room, outcome))
+        written.set(*key, to=None if error else stale[root, outcome] + _as_on_disk(room, outcome))
         if error:
             problems.append(f"No feedback for {outcome.student_id}, {outcome.assignment}: {error}")
     return problems
@@ -41,9 +41,10 @@ def _page(room: Classroom, outcome: Outcome) -> Path:
     return paths.feedback_page(room.root, outcome.student_id, outcome.assignment)
 
 
-def _digest(room: Classroom, outcome: Outcome) -> str:
-    """Of the page as it is now, since something else may have written over it."""
-    return contents.digest(_page(room, outcome).parent)
+def _as_on_disk(room: Classroom, outcome: Outcome) -> str:
+    """Something else may have written over the page."""
+    found = ((path.name, path.stat()) for path in contents.files_in(_page(room, outcome).parent))
+    return str([(name, status.st_size, status.st_mtime_ns) for name, status in found])
 
 
 def _write_page(job: tuple[Path, Outcome]) -> str:

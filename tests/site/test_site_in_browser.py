@@ -172,6 +172,7 @@ def test_no_answer_or_hidden_test_is_in_any_file(site):
     # Short lines, and the one that opens every hidden part, say nothing of an exercise.
     secrets = {s for s in lines if len(s) > 20 and s not in public and "case.hidden(" not in s}
     assert secrets
+    read = set()  # Every deck holds the same long scripts.
     for path in site.folder.rglob("*"):
         if path.is_file() and path.suffix not in (".webp", ".woff", ".png", ".bin"):
             content = path.read_bytes()
@@ -183,4 +184,7 @@ def test_no_answer_or_hidden_test_is_in_any_file(site):
             text = content.decode(errors="replace")
             if path.suffix == ".html":
                 text = html.unescape(re.sub(r"<[^>]*>", "", text))
+            new = set(text.splitlines()) - read
+            read |= new
+            text = "\n".join(new)
             assert [secret for secret in secrets if secret in text] == [], path
