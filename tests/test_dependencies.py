@@ -1,9 +1,11 @@
 """pyproject.toml names what the code imports. tests/test_wheel.py installs the lower bounds."""
 
+import runpy
 import tomllib
 from importlib.metadata import packages_distributions
 
 import grimp
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -30,3 +32,11 @@ def test_every_library_that_is_imported_is_a_dependency():
     providers = {k: v for k, v in packages_distributions().items() if k in imports.modules}
     assert "numpy" in providers
     assert [k for k, v in providers.items() if declared.isdisjoint(map(canonicalize_name, v))] == []
+
+
+@pytest.mark.parametrize(
+    "path", sorted((layout.ROOT / "scripts").glob("benchmark*.py")), ids=lambda p: p.stem
+)
+def test_a_benchmark_can_still_be_imported(path, monkeypatch):
+    monkeypatch.syspath_prepend(path.parent)
+    assert callable(runpy.run_path(str(path))["main"])

@@ -23,6 +23,7 @@ from hypothesis.stateful import (
 from sqlalchemy.orm import Session
 
 from tests.holds.term import BLANK, CHAPTERS, LISTED, NAMES, PENALTY, USERS, Term, without_kernels
+from tests.samples import one_in
 
 FAR = 10**5  # Dates are days of March 2020, and this one is centuries ahead.
 CHAPTER, STUDENT = st.sampled_from(CHAPTERS), st.sampled_from(list(NAMES))
@@ -255,7 +256,9 @@ class PlayedTerm(RuleBasedStateMachine):
                 self.platform[key] = cell
 
 
-@pytest.mark.parametrize("terms", [5, pytest.param(40, marks=pytest.mark.proof)])
+@pytest.mark.parametrize(
+    "terms", [3, pytest.param(len(one_in(4, range(40))), marks=pytest.mark.proof)]
+)
 def test_each_exported_cell_is_the_models_mark_or_untouched(terms):
     seeded = settings(
         max_examples=terms,

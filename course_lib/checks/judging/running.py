@@ -42,7 +42,7 @@ def _no_input(prompt: object = "") -> str:
 
 def _unshown() -> AbstractContextManager[object]:
     """An answer's figure would be shown once for each case, and bury the verdict."""
-    if "IPython" not in sys.modules:
+    if not sys.modules.get("IPython"):
         return nullcontext()
     from IPython.utils.capture import capture_output
 

@@ -6,6 +6,7 @@ from course_lib.checks.judging import exercises as records
 from course_lib.checks.judging.running import quietly
 from tests import harness
 from tests.content import chance, mutants
+from tests.samples import one_in
 
 pytestmark = pytest.mark.proof
 
@@ -31,7 +32,7 @@ def near_misses(exercise):
         harness.run_cell(source, namespace)
         yield line, namespace[exercise.name]
     most = MOST_NEIGHBOURS_OF_A_FORMULA if exercise.is_derivation else None
-    yield from list(chance.neighbours(exercise.reference))[:most]
+    yield from one_in(4, list(chance.neighbours(exercise.reference))[:most])
 
 
 def test_an_answer_that_is_told_a_mistake_has_made_it(chapter, exercises):

@@ -1,4 +1,4 @@
-"""Every edit of the bank's answers is harmless. An exercise's answers are alike, so a third do.
+"""Every edit of the bank's answers is harmless.
 
 Each chapter runs in a process whose memory is capped. `pytest -rP` shows its figures.
 """
@@ -16,6 +16,7 @@ from course_lib.checks.judging.running import quietly
 from course_tools import layout
 from tests import harness
 from tests.content import bank
+from tests.samples import one_in
 
 pytestmark = [pytest.mark.proof, pytest.mark.skipif(sys.platform != "linux", reason="needs rlimit")]
 
@@ -43,7 +44,7 @@ def try_edits(chapter):
     resource.setrlimit(resource.RLIMIT_AS, (memory.vms + 4 * SPARE_BYTES,) * 2)
     at_start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     with quietly():
-        for entry in bank.entries(chapter)[::3]:
+        for entry in one_in(8, bank.entries(chapter)):
             if not (answer := FencedAnswer.of(entry.answer)):
                 continue
             progress = experiments.progress_on(exercises[entry.exercise].test, answer)

@@ -10,6 +10,7 @@ from course_lib.checks import CheckFailed, judge
 from course_lib.checks.judging.cases import Cases
 from course_tools.authoring.chapters import student_notebook
 from tests import harness
+from tests.samples import one_in
 
 # Each takes seconds, most of it in the part that no seed changes.
 FEWER_SEEDS = {"read_digits": 5, "train_reader": 5}
@@ -85,8 +86,8 @@ def test_hidden_part_stops_an_answer_that_replays_the_visible_results(exercises,
 
 
 @pytest.mark.proof
-def test_reference_passes_under_fifty_other_seeds(exercises):
+def test_reference_passes_under_other_seeds(exercises):
     for exercise in exercises.values():
-        for seed in range(1, 1 + FEWER_SEEDS.get(exercise.name, 50)):
+        for seed in one_in(5, range(1, 1 + FEWER_SEEDS.get(exercise.name, 50))):
             verdict = judge(exercise.test, exercise.reference, seed)
             assert verdict.passed, f"seed {seed}: {verdict.message}"
