@@ -39,4 +39,4 @@ def test_every_library_that_is_imported_is_a_dependency():
 )
 def test_a_benchmark_can_still_be_imported(path, monkeypatch):
     monkeypatch.syspath_prepend(path.parent)
-    assert callable(runpy.run_path(str(path))["main"])
+    assert runpy.run_path(str(path))["__doc__"]  # An import that has moved raises here.
