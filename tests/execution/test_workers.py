@@ -66,3 +66,17 @@ def test_ctrl_c_leaves_no_folder_and_no_kernel(temp):
     assert list(temp.iterdir()) == []
     _, left = psutil.wait_procs(family, timeout=1)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the script's workers must be forked")
+@pytest.mark.parametrize("path", [os.environ["PATH"], ""], ids=["as installed", "no sandbox"])
+def test_no_kernel_outlives_a_grader_that_is_killed(temp, path):
+    with subprocess.Popen(
+        [sys.executable, "-c", ENDLESS_RUN], env=os.environ | {"PATH": path}
+    ) as run:
+        while run.poll() is None and not any(temp.rglob("begun")):
+            time.sleep(0.05)
+        family = family_of(run.pid)
+        run.kill()
+    _, left = psutil.wait_procs(family, timeout=3)
+    assert len(family) >= 3 and all(process.status() == psutil.STATUS_ZOMBIE for process in left)

@@ -9,13 +9,18 @@ import sys
 gc.disable()
 sys.modules.update(jedi=None)  # type: ignore[call-overload]
 
-from course_tools.execution.kernel.limits import Limits, restrict_this_process  # noqa: E402
+from course_tools.execution.kernel.limits import (  # noqa: E402
+    Limits,
+    end_with_the_grader,
+    restrict_this_process,
+)
 from course_tools.execution.kernel.shell import GradingShell  # noqa: E402
 
 shell = GradingShell.instance()
 
 if len(sys.argv) > 1:
     limits = sys.argv.pop()
+    end_with_the_grader()
 else:
     from course_tools.execution.kernel.forking import in_each_new_sandbox
     from course_tools.execution.kernel.rehearsal import rehearse

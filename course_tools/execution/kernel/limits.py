@@ -4,6 +4,8 @@ import os
 import platform
 import re
 import sys
+import threading
+import time
 from dataclasses import dataclass
 
 MB = 2**20
@@ -17,6 +19,18 @@ class Limits:
     memory_mb: int = 2048
     disk_mb: int = 256
     processes: int = 32
+
+
+def end_with_the_grader() -> None:
+    """A sandbox sees to this. Without one, an endless loop would outlive a killed grader."""
+    grader = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == grader:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def restrict_this_process(limits: Limits) -> None:
