@@ -14,7 +14,8 @@ import course_tools.cli  # noqa: F401  # It keeps a slow, optional parser from b
 
 # Their demos train for ten seconds or more.
 SLOW_TO_SOLVE = re.compile(
-    r"(test_demos.*\[|test_catalogue_holds.*\[|claims/test_)(06|1[0-35])_|test_worked_report"
+    r"(test_demos.*\[|test_(catalogue_holds|untouched_notebook).*\[|claims/test_)"
+    r"(06|1[0-35])_|test_worked_report"
 )
 
 

@@ -69,4 +69,4 @@ def test_a_sign_that_only_looks_like_pythons_is_explained(line, plain):
 
     message = judge_cells(f_test, Cells([Cell("f", F + line)])).verdict.message
     assert "SyntaxError" in message
-    assert f"Type {plain} in its place" in message if plain else "Type" not in message
+    assert f"In its place, type {plain}" in message if plain else "In its place" not in message

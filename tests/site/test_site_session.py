@@ -93,3 +93,10 @@ def test_a_chapter_that_imports_what_a_browser_lacks_has_no_editor():
     assert missing_packages(notebook) == []
     next(cell for cell in notebook.cells if cell.id == "setup").source += "\nfrom torch import nn"
     assert missing_packages(notebook) == ["torch"]
+
+
+@pytest.mark.parametrize(
+    ("body", "said"), [("return input()", "Nobody can answer input()"), ("return -（x）", "type (")]
+)
+def test_a_beginners_slip_that_python_does_not_explain_is_explained(body, said):
+    assert said in str(run(FORCE + body))

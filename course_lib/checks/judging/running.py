@@ -28,7 +28,7 @@ def answer_name(test: Test) -> str:
 @contextmanager
 def quietly() -> Iterator[None]:
     printout = calls.Printout()
-    ask, builtins.input = builtins.input, _no_input
+    ask, builtins.input = builtins.input, no_input
     try:
         with standard_settings(), redirect_stdout(printout), redirect_stderr(printout), _unshown():
             yield
@@ -36,7 +36,7 @@ def quietly() -> Iterator[None]:
         builtins.input = ask
 
 
-def _no_input(prompt: object = "") -> str:
+def no_input(prompt: object = "") -> str:
     raise EOFError(_("Nobody can answer input() during grading. Write the value in the code."))
 
 

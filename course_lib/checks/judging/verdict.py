@@ -165,9 +165,9 @@ def about_a_lookalike(error: BaseException) -> str:
     if not plain.isascii() or plain.isalnum():
         return ""
     advice = _(
-        "Type {plain} in its place. {sign} comes from a Chinese input method, or from pasted text."
+        "That sign comes from a Chinese input method or pasted text. In its place, type {plain}"
     )
-    return "\n" + advice.format(plain=plain, sign=found[1])
+    return "\n" + advice.format(plain=plain)
 
 
 def wrapped(text: str) -> str:

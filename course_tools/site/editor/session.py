@@ -17,7 +17,7 @@ from course_lib.cells.statements import Statement, parsed
 from course_lib.checks import Verdict
 from course_lib.checks.from_text import judge_cells
 from course_lib.checks.judging import exercises
-from course_lib.checks.judging.running import Test, quietly
+from course_lib.checks.judging.running import Test, no_input, quietly
 from course_lib.checks.judging.verdict import about_a_lookalike
 
 MOST_PRINTED = 10_000  # characters
@@ -117,7 +117,7 @@ class Attempt:
             if copy.room >= 0 and options.get("file") is None:
                 print(*values, **options | {"file": copy})
 
-        start = {"__builtins__": vars(builtins) | {"print": print_and_keep}}
+        start = {"__builtins__": vars(builtins) | {"print": print_and_keep, "input": no_input}}
         verdict = judge_cells(test, self.cells, start).verdict
         if all(row.kind != "printed" for row in verdict.rows):
             printout.write("".join(kept))
