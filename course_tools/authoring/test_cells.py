@@ -57,8 +57,6 @@ def shorten(notebook: NotebookNode) -> None:
 
 def _same_code(first: str, second: str) -> bool:
     try:
-        return first.strip() == second.strip() or ast.dump(ast.parse(first)) == ast.dump(
-            ast.parse(second)
-        )
+        return first == second or ast.dump(ast.parse(first)) == ast.dump(ast.parse(second))
     except SyntaxError:  # An instructor's test may use IPython's own syntax.
         return False

@@ -83,17 +83,14 @@ def _found(
     for chapter, own in found.items():
         if len(own) > 1 or (not own and (named or not any(found.values()))):
             advice = _REAL if any(each.endswith("(Percentage)") for each in sheet.header) else ""
+            if not own:
+                advice += " If it has none yet, add one with a heading such as `Lab 1 (/20)`."
             is_general = not (own or named) and len(wanted) > 1
             what, name = ("which chapter", "CHAPTER") if is_general else (chapter, chapter)
             raise CourseError(
                 f"Which column of {sheet.path.name} is for {what}? "
                 f"{columns.listed(sheet, own)}. Say it once, with its heading or its letter: add "
                 f"`{name} --column HEADING`.{advice}"
-                + (
-                    ""
-                    if own
-                    else " If it has none yet, add one with a heading such as `Lab 1 (/20)`."
-                )
             )
     return {chapter: own[0] for chapter, own in found.items() if own}
 
