@@ -22,7 +22,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+_FORMATTER = HtmlFormatter(nowrap=True)
 _OPERAND = r"0-9A-Za-z_\u0370-\u03ff²³"
 _OPERATOR = re.compile(rf"(?<=[{_OPERAND})\]'])\*++(?=[{_OPERAND}(\[]|-\w|\.\d)")
 _AFTER_SCHEME = re.compile(r"://[!#-;=?-~]*[0-9A-Za-z/=]")
@@ -188,4 +188,4 @@ def _with_children(tokens: list[Token]) -> list[Token]:
 
 
 def code(source: str) -> Markup:
-    return Markup("<pre>{}</pre>").format(Markup(highlight(source, _LEXER, _FORMATTER)))
+    return Markup("<pre>{}</pre>").format(Markup(highlight(source, PythonLexer(), _FORMATTER)))

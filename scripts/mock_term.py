@@ -112,7 +112,7 @@ def _copy_results(room: Classroom, chapter: str, week: int, works: dict[str, Wor
     graded = json.loads(paths.autograded(room.root, MODEL, chapter).read_bytes())
     drafts = room.root / "drafts"
     drafts.mkdir()
-    for job in (job for job in jobs_of(room, [chapter]) if job.student != MODEL):
+    for job in (job for job in jobs_of(room, chapter) if job.student != MODEL):
         draft = drafts / job.fingerprint / f"{chapter}.ipynb"
         if not draft.exists():
             draft.parent.mkdir()

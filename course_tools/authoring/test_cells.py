@@ -56,7 +56,9 @@ def shorten(notebook: NotebookNode) -> None:
 
 
 def _same_code(first: str, second: str) -> bool:
+    if first.rstrip() == second.rstrip():  # Nearly always so, and parsing is slow.
+        return True
     try:
-        return first == second or ast.dump(ast.parse(first)) == ast.dump(ast.parse(second))
+        return ast.dump(ast.parse(first)) == ast.dump(ast.parse(second))
     except SyntaxError:  # An instructor's test may use IPython's own syntax.
         return False

@@ -1,7 +1,8 @@
 """Which version of a student's work each judgement is about, and when a chapter was collected."""
 
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from datetime import UTC, datetime
+from typing import Any
 
 from nbgrader.api import Gradebook
 from pydantic import BaseModel
@@ -75,15 +76,26 @@ class Histories:
 
     def __init__(self, gradebook: Gradebook, chapter: str) -> None:
         self._memory = Memory(gradebook, f"history of {chapter}")
+        self._as_read: dict[str, Any] = {}
 
     def all(self) -> dict[str, History]:
-        return {student: History(**kept) for student, kept in self._memory.all().items()}
+        self._as_read = self._memory.all()
+        return {student: History(**kept) for student, kept in self._as_read.items()}
 
     def get(self, student: str) -> History:
         return History(**self._memory.get(student) or {})
 
     def set(self, student: str, history: History) -> None:
-        self._memory.set(student, history.model_dump(mode="json", exclude_defaults=True) or None)
+        self._memory.set(student, _as_kept(history))
+
+    def update(self, histories: Mapping[str, History]) -> None:
+        """Writes only those that have changed since `all` gave them."""
+        old, new = self._as_read, {id: _as_kept(each) for id, each in histories.items()}
+        self._memory.update({id: kept for id, kept in new.items() if kept != old.get(id)})
+
+
+def _as_kept(history: History) -> dict[str, Any] | None:
+    return history.model_dump(mode="json", exclude_defaults=True) or None
 
 
 class Collection(BaseModel):

@@ -16,6 +16,11 @@ class Ledger:
         path = self._folder.joinpath(*key)
         return path.read_text(encoding="utf-8") if path.is_file() else None
 
+    def under(self, key: str) -> dict[str, str]:
+        """The texts whose key begins so, by the rest of it."""
+        files = (self._folder / key).glob("[!.]*")
+        return {path.name: path.read_text(encoding="utf-8") for path in files}
+
     def set(self, *key: str, to: str | None) -> None:
         if to is None:
             self._folder.joinpath(*key).unlink(missing_ok=True)

@@ -60,10 +60,10 @@ class Receipt:
 def read_receipt(class_dir: Path, student: str, chapter: str) -> Receipt:
     """A student with a `problem` and no notebook is ungradable, not missing."""
     path = paths.receipt(class_dir, student, chapter)
-    if not path.exists():
-        return Receipt()
     try:
         return Receipt(**json.loads(path.read_bytes()))
+    except (FileNotFoundError, NotADirectoryError):
+        return Receipt()
     except (ValueError, TypeError) as error:
         raise CourseError(f"{path} is damaged. Delete it and take the files in again.") from error
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import psutil
 
@@ -19,6 +19,9 @@ from course_tools.execution.cleanup import kill_family, scratch_folder
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 _MOST_WORKERS = 61  # Windows allows a pool no more.
+# Forked workers need not import nbgrader again, which takes as long as grading a notebook.
+_CAN_FORK = sys.platform == "linux"
+_work: Callable[[Any], Any]  # in a worker, which inherits it if it is forked
 
 
 def core_count() -> int:
@@ -42,17 +45,24 @@ def run_all(
             yield next(iter(list(_until_broken(work, [job], 1))), (job, if_fatal))
 
 
+def share_out(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    """For brief work of our own, which is worth a process only where one can be forked."""
+    if not _CAN_FORK or min(len(jobs), core_count()) < 2:
+        return list(map(work, jobs))
+    results = dict(_until_broken(work, jobs, min(len(jobs), core_count())))
+    return [results[job] if job in results else work(job) for job in jobs]
+
+
 def _until_broken(
-    work: Callable[[Job], Result], jobs: list[Job], workers: int
+    work: Callable[[Job], Result], jobs: Sequence[Job], workers: int
 ) -> Iterator[tuple[Job, Result]]:
-    # Forked workers need not import nbgrader again, which takes as long as grading a notebook.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context("fork" if _CAN_FORK else "spawn")
     with (
         scratch_folder() as scratch,  # for the workers' own, which a killed one would leave
-        ProcessPoolExecutor(workers, context, _follow_parent, (scratch,)) as pool,
+        ProcessPoolExecutor(workers, context, _start_worker, (work, scratch)) as pool,
     ):
         try:
-            futures = {pool.submit(work, job): job for job in jobs}
+            futures = {pool.submit(_work_on, job): job for job in jobs}
             for future in as_completed(futures):
                 if not isinstance(future.exception(), BrokenProcessPool):
                     yield futures[future], future.result()
@@ -64,8 +74,14 @@ def _until_broken(
             raise
 
 
-def _follow_parent(scratch: Path) -> None:
+def _work_on(job: object) -> Any:
+    return _work(job)
+
+
+def _start_worker(work: Callable[[Any], Any], scratch: Path) -> None:
     """Leave Ctrl-C and cleaning up to the parent, and do not outlive it."""
+    global _work
+    _work = work
     tempfile.tempdir = str(scratch)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

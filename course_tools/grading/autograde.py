@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nbformat import v4
-from nbgrader import utils
+from nbgrader import api, utils
 from nbgrader.converters import Autograde, BaseConverter
 
 from course_tools.atomic import write_whole
@@ -45,8 +45,9 @@ def autograde(job: Job) -> str:
 def explain_ungraded(room: Classroom, outcomes: Iterable[Outcome]) -> None:
     """The formgrader links to each submission in the gradebook, and fails if it has no notebook."""
     with room.gradebook() as gradebook:
-        saved = {(s.student_id, a.name) for a in gradebook.assignments for s in a.submissions}
-    for outcome in outcomes:
+        query = gradebook.db.query(api.SubmittedAssignment.student_id, api.Assignment.name)
+        saved = set(map(tuple, query.join(api.Assignment)))
+    for outcome in (each for each in outcomes if not each.notebook):
         path = paths.autograded(room.root, outcome.student_id, outcome.assignment)
         if (outcome.student_id, outcome.assignment) in saved and not path.exists():
             text = f"# Not graded\n\n{outcome.note}\n\nYour earlier marks and comments are kept."

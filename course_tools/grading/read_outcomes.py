@@ -63,9 +63,10 @@ class _Entries:
             self.comments[comment.notebook_id][name] = comment.manual_comment
 
 
-def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> Iterator[Outcome]:
+def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> list[Outcome]:
     """One outcome for each student on the roster."""
-    failures, roster = Ledger(room.root, "failures"), {s.id: s for s in read_students(room.root)}
+    failures = Ledger(room.root, "failures").under(chapter)
+    roster = {student.id: student for student in read_students(room.root)}
     submitted = set(room.students_who_submitted(chapter))
     receipts = {id: read_receipt(room.root, id, chapter) for id in sorted({*roster, *submitted})}
     listed = Index(student for student in roster.values() if student.listed)
@@ -88,11 +89,12 @@ def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> Iterator[Outco
             collection.until = max([collection.until, *filter(None, times)])
         owners = misplaced(listed, receipts)
         doubts = Doubts(deadline, collection, failed_by_source, listed, newcomers, owners)
+        outcomes = []
         for id, student in sorted(roster.items()):
             names = student.first_name or "", student.last_name or ""
             outcome = Outcome(id, chapter, "missing", None, assignment.max_score, *names)
             path, saved = paths.autograded(room.root, id, chapter), entries.notebooks.get(id)
-            failure, history = failures.get(chapter, id), histories[id].model_copy(deep=True)
+            failure, history = failures.get(id), histories[id]
             if id not in submitted:
                 outcome = replace(outcome, status="ungradable") if receipts[id].problem else outcome
             elif saved and not failure and (graded := graded_notebook(path)):
@@ -102,12 +104,11 @@ def outcomes_of(room: Classroom, chapter: str, policy: Policy) -> Iterator[Outco
             else:
                 note = failure or Message("Not graded yet. Run `nncourse grade` on this chapter.")
                 outcome = replace(outcome, status="ungradable", note=note)
-            yield with_policy(
-                Case(student, outcome, entries.submissions.get(id), receipts[id], history), doubts
-            )
-            if history != histories[id]:
-                store.set(id, history)
+            case = Case(student, outcome, entries.submissions.get(id), receipts[id], history)
+            outcomes.append(with_policy(case, doubts))
+        store.update(histories)
         gradebook.db.commit()
+    return outcomes
 
 
 def _graded(

@@ -2,19 +2,21 @@
 
 import compileall
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
+
+from nbgrader import api
 
 from course_tools.classroom import contents, paths
 from course_tools.classroom.folder import Classroom, check_locale
 from course_tools.classroom.history import now
 from course_tools.classroom.ledger import Ledger
 from course_tools.execution import sandbox
-from course_tools.execution.kernel.limits import Limits
 from course_tools.execution.starting import template_for
-from course_tools.execution.workers import run_all
+from course_tools.execution.workers import run_all, share_out
 from course_tools.grading.autograde import Job, autograde, explain_ungraded
 from course_tools.grading.consent import require_sandbox_or_consent
 from course_tools.grading.read_outcomes import outcomes_of
@@ -67,8 +69,9 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     for chapter in chapters or begun:
         refresh_release(room, chapter)
     strangers = _enrol(room, begun)
-    every_job = [job for job in jobs_of(room, chapters or begun) if job.student not in strangers]
-    if jobs := _unfinished(room, every_job):
+    _digest_of_the_grader()  # Once, and not in each worker.
+    surveys = share_out(partial(_survey, room, strangers), chapters or begun)
+    if jobs := [job for waiting, _ in surveys for job in waiting]:
         require_sandbox_or_consent(room.root)
         # The sandbox is read-only, so every kernel would otherwise compile these anew.
         for package in (sandbox.COURSE_LIB, sandbox.KERNEL):
@@ -76,10 +79,8 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
         template_for([room.root])
 
     failures = Ledger(room.root, "failures")
-    for job in every_job:
-        failures.set(job.chapter, job.student, to=None)
-    finished = run_all(autograde, jobs, if_fatal="It ended the process that was grading it.")
-    for job, failure in with_progress(finished, "Grading", len(jobs)):
+    runs = run_all(autograde, jobs, if_fatal="It ended the process that was grading it.")
+    for job, failure in with_progress(runs, "Grading", len(jobs)):
         failures.set(job.chapter, job.student, to=failure or None)
 
     outcomes = _outcomes(room, begun, policy)
@@ -88,7 +89,7 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     if "[" in str(room.root):
         problems.append(f"The formgrader lists nothing while there is a [ in {room.root}.")
     problems += [f"Warning: {warning}" for warning in policy.warnings]
-    return Summary(outcomes, len(jobs), len(every_job) - len(jobs), problems)
+    return Summary(outcomes, len(jobs), sum(finished for _, finished in surveys), problems)
 
 
 def as_last_graded(room: Classroom) -> Summary:
@@ -100,8 +101,8 @@ def as_last_graded(room: Classroom) -> Summary:
 def _outcomes(room: Classroom, chapters: Container[str], policy: Policy) -> list[Outcome]:
     with room.gradebook() as gradebook:
         known = [each.name for each in gradebook.assignments if each.name in chapters]
-    outcomes = [outcome for chapter in known for outcome in outcomes_of(room, chapter, policy)]
-    return [*outcomes, *sheet_outcomes(room, policy)]
+    by_chapter = share_out(partial(outcomes_of, room, policy=policy), known)
+    return [*chain(*by_chapter), *sheet_outcomes(room, policy)]
 
 
 def _chapters_under_way(room: Classroom, named: Sequence[str], policy: Policy) -> list[str]:
@@ -128,34 +129,37 @@ def _enrol(room: Classroom, chapters: Sequence[str]) -> list[str]:
     return []
 
 
-def jobs_of(room: Classroom, chapters: Sequence[str]) -> list[Job]:
+def jobs_of(room: Classroom, chapter: str) -> Iterator[Job]:
     """A job's fingerprint covers all that could change its scores."""
-    limits = ContainedExecute(config=room.config).limits
-    grader = _digest_of_the_grader(limits)
-    jobs = []
-    for chapter in chapters:
-        rules = [grader, contents.digest(paths.source(room.root, chapter).parent)]
-        for student in room.students_who_submitted(chapter):
-            folder = paths.submitted(room.root, student, chapter).parent
-            jobs.append(Job(room.root, student, chapter, contents.digest(folder, extra=rules)))
-    return jobs
+    limits, source = ContainedExecute(config=room.config).limits, paths.source(room.root, chapter)
+    rules = [_digest_of_the_grader(), limits, contents.digest(source.parent)]
+    for student in room.students_who_submitted(chapter):
+        folder = paths.submitted(room.root, student, chapter).parent
+        yield Job(room.root, student, chapter, contents.digest(folder, extra=rules))
 
 
 @cache
-def _digest_of_the_grader(limits: Limits) -> str:
+def _digest_of_the_grader() -> str:
     code = [Path(__file__).parents[1] / job for job in ("submission", "execution", "grading")]
-    return contents.digest(sandbox.COURSE_LIB, *code, extra=[limits])
+    return contents.digest(sandbox.COURSE_LIB, *code)
 
 
-def _unfinished(room: Classroom, jobs: list[Job]) -> list[Job]:
-    """The autograded notebook is written after the scores, so it proves that a job finished."""
+def _survey(room: Classroom, strangers: Container[str], chapter: str) -> tuple[list[Job], int]:
+    """The jobs that are still to run, and how many are finished."""
     with room.gradebook() as gradebook:
-        saved = {(s.student_id, a.name) for a in gradebook.assignments for s in a.submissions}
+        query = gradebook.db.query(api.SubmittedAssignment.student_id).join(api.Assignment)
+        saved = {row.student_id for row in query.filter(api.Assignment.name == chapter)}
+    jobs = [job for job in jobs_of(room, chapter) if job.student not in strangers]
+    failures = Ledger(room.root, "failures")
+    for student in failures.under(chapter):
+        failures.set(chapter, student, to=None)
+    waiting = [job for job in jobs if job.student not in saved or not _is_finished(job)]
+    return waiting, len(jobs) - len(waiting)
 
-    def is_finished(job: Job) -> bool:
-        path = paths.autograded(room.root, job.student, job.chapter)
-        text = path.read_bytes() if path.is_file() else b""
-        # Only a whole file ends with a brace at the margin. Parsing each would take much longer.
-        return text.rstrip().endswith(b"\n}") and text.rfind(job.fingerprint.encode()) >= 0
 
-    return [job for job in jobs if (job.student, job.chapter) not in saved or not is_finished(job)]
+def _is_finished(job: Job) -> bool:
+    """The autograded notebook is written after the scores, so it proves that a job finished."""
+    path = paths.autograded(job.root, job.student, job.chapter)
+    text = path.read_bytes() if path.is_file() else b""
+    # Only a whole file ends with a brace at the margin. Parsing each would take much longer.
+    return text.rstrip().endswith(b"\n}") and text.rfind(job.fingerprint.encode()) >= 0

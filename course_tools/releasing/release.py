@@ -42,12 +42,16 @@ def create_class(folder: Path, lang: str, chapters: Sequence[str]) -> list[str]:
     directory = room.course_directory()
     check_gradebook(directory.db_url)
     open_gradebook(directory.db_url, directory.course_id).close()
-    added = [c for c in chapters if not paths.source(room.root, c).exists()]
-    for chapter in added:
-        text = nbformat.writes(source_notebook(chapter, lang)) + "\n"
-        write_whole(paths.source(room.root, chapter), text)
-        SourceTrial(room, chapter).remember({})  # The course's own tests have run it.
-    return added
+    return [chapter for chapter in chapters if _add_source(room, lang, chapter)]
+
+
+def _add_source(room: Classroom, lang: str, chapter: str) -> bool:
+    path = paths.source(room.root, chapter)
+    if path.exists():
+        return False
+    write_whole(path, nbformat.writes(source_notebook(chapter, lang)) + "\n")
+    SourceTrial(room, chapter).remember({})  # The course's own tests have run it.
+    return True
 
 
 def add_and_release(folder: Path, lang: str, chapters: Sequence[str]) -> tuple[int, int]:
@@ -61,8 +65,8 @@ def add_and_release(folder: Path, lang: str, chapters: Sequence[str]) -> tuple[i
 
 
 def _add_and_release(folder: Path, lang: str, chapter: str) -> tuple[bool, bool] | None:
-    added = create_class(folder, lang, [chapter])
-    return bool(added), refresh_release(Classroom.open(folder), chapter)
+    room = Classroom.open(folder)
+    return _add_source(room, lang, chapter), refresh_release(room, chapter)
 
 
 class SourceTrial:

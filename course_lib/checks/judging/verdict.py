@@ -4,7 +4,7 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from course_lib.i18n import Text, _
@@ -59,7 +59,7 @@ class Verdict:
 
     @classmethod
     def from_json(cls, kept: Mapping[str, Any]) -> "Verdict":
-        known = {each.name: kept[each.name] for each in fields(cls) if each.name in kept}
+        known = {name: kept[name] for name in kept.keys() & cls.__dataclass_fields__.keys()}
         known["rows"] = tuple(Row(*row) for row in known.get("rows", ()))
         known["causes"] = tuple(map(tuple, known.get("causes", ())))
         return cls(**known)
