@@ -6,9 +6,10 @@ from logging import Logger
 from pathlib import Path
 from typing import Any
 
-from nbconvert.exporters import NotebookExporter
+from nbconvert.exporters import Exporter, NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearHiddenTests, Execute, NbGraderPreprocessor
+from pydantic_core import to_json
 from traitlets import Float, Integer
 
 from course_tools.classroom import contents
@@ -59,7 +60,9 @@ class TolerantExporter(NotebookExporter):
             notebook = read_notebook(_folder(self, "release", resources) / expected.name)
         else:
             notebook = read_notebook(path)
-        return self.from_notebook_node(notebook, resources, **options)
+        # `nbformat.writes` would copy and validate it again, and split each text into lines.
+        done, resources = Exporter.from_notebook_node(self, notebook, resources, **options)
+        return to_json(done, indent=1).decode() + "\n", resources
 
 
 class _Sealed:
