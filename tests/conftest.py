@@ -18,6 +18,8 @@ SLOW_TO_SOLVE = re.compile(
     r"(06|1[0-35])_|test_worked_report"
 )
 
+LONG_AND_APART = {"test_in_jupyterlab", "test_wheel"}
+
 
 @event.listens_for(Engine, "connect")
 def never_wait_for_the_disk(connection, record):
@@ -26,22 +28,31 @@ def never_wait_for_the_disk(connection, record):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The first has no windows to keep up, and uses a quarter less of the processor.
+    names = "chromium-headless-shell", "chromium", "chromium-browser"
+    chromium = next(filter(None, map(shutil.which, names)), None)
     if not chromium:
         pytest.skip("Chromium is not on PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+
+
+def shared_work(item):
+    """Tests that share a solved chapter or a module's fixtures stay on one worker."""
+    if chapter := re.search(r"tests/content/(?:chapters/.*\[|claims/test_)(\d\d)_", item.nodeid):
+        return chapter[1]
+    # Each of these takes seconds, and the workers share one build of the site.
+    is_long = item.path.parent.name == "site" and item.get_closest_marker("proof")
+    return None if is_long or item.path.stem in LONG_AND_APART else item.path.stem
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep tests that share a solved chapter or a module's fixtures on one worker."""
     for item in items:
-        chapter = re.search(r"tests/content/(?:chapters/.*\[|claims/test_)(\d\d)_", item.nodeid)
-        shared = "site" if item.path.parent.name == "site" else item.path.stem
-        item.add_marker(pytest.mark.xdist_group(chapter[1] if chapter else shared))
+        if group := shared_work(item):
+            item.add_marker(pytest.mark.xdist_group(group))
         if SLOW_TO_SOLVE.search(item.nodeid):
             item.add_marker(pytest.mark.proof)
         if "14_pytorch" in item.nodeid or item.get_closest_marker("pytorch"):

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 
 from course_tools import layout
 from course_tools.site.builder import build_site
@@ -23,22 +24,33 @@ def course(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def tiny_site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tiny")
-    addresses = Addresses.checked(
-        "https://example.org/book", "https://github.com/example/course.git"
-    )
-    with tiny_course(folder / "course"):
-        build_site(folder / "the site 网站", solutions=False, report=print, addresses=addresses)
-    return folder / "the site 网站"
+def shared_folder(tmp_path_factory, worker_id):
+    """One for all the workers of a run."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
 
 
 @pytest.fixture(scope="session")
-def whole_site(tmp_path_factory):
+def tiny_site(shared_folder):
+    folder = shared_folder / "tiny" / "the site 网站"
+    addresses = Addresses.checked(
+        "https://example.org/book", "https://github.com/example/course.git"
+    )
+    with FileLock(shared_folder / "tiny.lock"):
+        if not folder.parent.exists():
+            with tiny_course(folder.parent / "course"):
+                build_site(folder, solutions=False, report=print, addresses=addresses)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def whole_site(shared_folder):
     if built := os.environ.get("NNCOURSE_SITE"):
         return Path(built).resolve()
-    folder = tmp_path_factory.mktemp("site")
-    build_site(folder, solutions=False, report=print)
+    folder = shared_folder / "whole"
+    with FileLock(shared_folder / "whole.lock"):
+        if not folder.exists():
+            build_site(folder, solutions=False, report=print)
     assert any(folder.glob("static/runtime-*")), "The runtime is missing: see the build's output."
     return folder
 
