@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import wraps
 from itertools import count
 from numbers import Number
@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.cells.readings import as_main
 from course_lib.checks.judging import watching
 from course_lib.checks.judging.verdict import wrapped
 from course_lib.checks.notebook import current_verdict
@@ -94,7 +95,13 @@ def returning_arrays(name: str, answer: Any) -> Any:
     """The checks accept lists, generators and booleans, so the demos must too."""
     if isinstance(answer, type):
         return answer
-    plain = wraps(answer)(lambda *args, **options: _plain(answer(*args, **options)))
+    names = getattr(answer, "__globals__", {})
+
+    @wraps(answer)
+    def plain(*args: Any, **options: Any) -> Any:
+        with as_main(names) if names.get("__name__") == "__main__" else nullcontext():
+            return _plain(answer(*args, **options))
+
     plain.__name__ = name  # The answer may be a lambda.
     return plain
 

@@ -6,8 +6,10 @@ there are several readings, and an answer is right if it is right under one of t
 
 import builtins
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -54,11 +56,28 @@ class Reading(NamedTuple):
         return names, {name: error for name, error in by_name.items() if name not in names}
 
 
+class _Main:
+    __spec__ = None
+
+
+@contextmanager
+def as_main(names: Namespace) -> Iterator[None]:
+    """`pickle`, and so `multiprocessing`, looks a cell's functions up in `__main__`."""
+    stand_in: Any = _Main()
+    stand_in.__dict__ = names
+    real, sys.modules["__main__"] = sys.modules["__main__"], stand_in
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = real
+
+
 def _failures(statements: Iterable[Statement], names: Namespace) -> dict[Statement, BaseException]:
     errors: dict[Statement, BaseException] = {}
     for statement in statements:
         try:
-            statement.run(names)
+            with as_main(names):
+                statement.run(names)
         except (Exception, SystemExit) as error:
             errors[statement] = error
     return errors

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from course_lib.cells.readings import Cell, Cells, Namespace, Reading
+from course_lib.cells.readings import Cell, Cells, Namespace, Reading, as_main
 from course_lib.cells.statements import parsed
 from course_lib.checks.explaining import judge
 from course_lib.checks.judging.running import Test, answer_name, quietly
@@ -60,7 +60,8 @@ def _judge_reading(
         namespace, errors = reading.run(start)
     if name not in namespace:
         return Judged(_no_answer(name, errors.get(name), cells).verdict(name), None)
-    verdict = judge(test, namespace[name], explain=explain)
+    with as_main(namespace):
+        verdict = judge(test, namespace[name], explain=explain)
     if verdict.raised == "NameError":
         for note in _broken_helpers(errors):
             verdict = verdict.with_note(note)

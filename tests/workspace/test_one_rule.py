@@ -193,3 +193,21 @@ def test_what_an_answer_displays_does_not_bury_the_verdict(editor):
     with capture_output(stdout=False) as captured:
         assert "✓" in editor.check("spring_force")
     assert not any("again" in str(each.data) for each in captured.outputs)
+
+
+PICKLING = {
+    "at once": "with Pool(1) as pool:\n    ONE = pool.apply(pull, (-1, 1))\n"
+    + FORCE
+    + "-ONE * k * x - c * v",
+    "in each call": FORCE + "pickle.loads(pickle.dumps(pull))(x, k) - c * v",
+}
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("way", PICKLING)
+def test_an_answer_that_pickles_its_helper_passes_alike_and_runs_in_a_demo(editor, way):
+    imports = "import multiprocessing, pickle\nPool = multiprocessing.get_context('fork').Pool\n"
+    editor.write("spring_force", imports + PULL + PICKLING[way])
+    assert "✓" in editor.check("spring_force") and editor.graded()["spring_force"].passed
+    demo = "@course_lib.demo('spring_force')\ndef shown():\n    print(spring_force(2, 0, 3, 0))"
+    assert editor.add(demo)[1].strip() == "-6"
