@@ -90,7 +90,8 @@ def test_an_old_python_is_told_which_one_is_needed():
 
 
 def test_misspelt_name_is_offered_the_nearest(run):
-    assert "such as 'predict'" in run('course_lib.hint("predcit")')
+    shown = run('course_lib.hint("predcit")')
+    assert "such as 'predict'" in shown and "Traceback" not in shown
 
 
 def test_progress_gives_states_points_and_the_next_step(run):

@@ -36,6 +36,12 @@ def find(name: str) -> Exercise | None:
     return None
 
 
+class NoSuchExercise(ValueError):
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows these lines in place of a traceback.
+        return [str(self)]
+
+
 def named(answer: object) -> Exercise:
     """By the exercise's name, or by the answer itself."""
     name = str(getattr(answer, "__name__", answer))
@@ -44,7 +50,7 @@ def named(answer: object) -> Exercise:
     known = [each for points in contents().values() for each in points]
     nearest = get_close_matches(name, known, 1, cutoff=0)
     message = _("There is no exercise {name!r}. Write its name in quotes, such as {nearest!r}.")
-    raise ValueError(message.format(name=name, nearest=nearest[0]))
+    raise NoSuchExercise(message.format(name=name, nearest=nearest[0]))
 
 
 @cache
