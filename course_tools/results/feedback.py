@@ -4,6 +4,7 @@ Tasks come from `release/`, and only answer cells from the graded notebook. No t
 output is read, so neither a hidden test nor a traceback through one can reach the page.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,12 +25,14 @@ from course_tools.submission.cells import exercise_name, grade_id, is_task, our_
 from course_tools.submission.reading import read_notebook
 
 MAX_SHOWN_CHARACTERS = 20_000
+_RUBRIC = re.compile(r"> \*\*([\w ]+)[:：] ?\d")  # as in the project: > **Baselines: 10 marks.**
 
 
 @dataclass(frozen=True)
 class _Question:
     task: str = ""
     answer_id: str = ""
+    heading: str = ""
 
 
 def write_feedback(class_dir: Path, outcome: Outcome) -> Path | None:
@@ -91,6 +94,7 @@ def _section(
     is_code = answer is not None and answer.cell_type == "code"
     return {
         "name": exercise.name,
+        "heading": question.heading,
         "state": state,
         "verdict": verdict,
         "task": markup.task(question.task),
@@ -167,7 +171,8 @@ def _read_release(path: Path, modified: int, lang: str) -> tuple[str, dict[str, 
         name = grade_id(cell) or ""
         # An instructor's own question follows no naming rule: it takes their text just above it.
         if is_task(cell):
-            questions[name] = _Question(cell.source)
+            rubric = _RUBRIC.match(cell.source)
+            questions[name] = _Question(cell.source, heading=rubric[1] if rubric else "")
         elif _is(cell, "solution"):
             nearest = questions[name] = _Question(texts.get(f"{name}_task", nearest_text), name)
         elif _is(cell, "grade"):

@@ -31,7 +31,7 @@ def _opening(feedback: Mapping[str, Any]) -> str:
         _text(f"{feedback['name']} ({outcome.student_id})"),
         f"**{feedback['total']}**" if feedback["total"] else "",
         *(f"> {notice}" for notice in feedback["notices"]),
-        "\n".join(f"- `{each['name']}`: {_verdict(each)}" for each in feedback["sections"]),
+        "\n".join(f"- {_named(each)}: {_verdict(each)}" for each in feedback["sections"]),
     )
 
 
@@ -40,13 +40,17 @@ def _exercises(feedback: Mapping[str, Any]) -> Iterator[str]:
     words = feedback["words"]
     for section in feedback["sections"]:
         plain = section["plain"]
-        yield _paragraphs("---", f"## `{section['name']}`: {_verdict(section)}", plain["task"])
+        yield _paragraphs("---", f"## {_named(section)}: {_verdict(section)}", plain["task"])
         parts = {
             "answer": plain["answer"] and _fenced(plain["answer"], plain["answer_language"]),
             "why": section["why"] and _fenced(section["why"], "text"),
             "comment": plain["comment"],
         }
         yield from (f"**{words[part]}**\n\n{text}" for part, text in parts.items() if text)
+
+
+def _named(section: Mapping[str, Any]) -> str:
+    return _text(section["heading"]) or f"`{section['name']}`"
 
 
 def _verdict(section: Mapping[str, Any]) -> str:

@@ -30,6 +30,7 @@ class TermMark:
     dropped: tuple[str, ...]
     note: str
     parts: tuple[PartMark, ...] = ()
+    lacks_undated_work: bool = False
 
     @property
     def is_so_far(self) -> bool:
@@ -77,16 +78,15 @@ def _of_chapters(
     wanted = [o for o in outcomes if _could_count(o, policy)]
     due = _in_order([o for o in wanted if (o.due < today if o.due else not keeps_dates)])
     came = {outcome.assignment for outcome in outcomes if outcome.status != "missing"}
+    lacking = [chapter for chapter in awaited if chapter not in came]
     holding = {
         _HELD: [outcome.assignment for outcome in due if outcome.holds],
-        "No chapter has a `due`, so all count, and there is no work for": [
-            c for c in awaited if c not in came
-        ],
+        "No chapter has a `due`, so all count, and there is no work for": lacking,
     }
     undated = [o.assignment for o in wanted if keeps_dates and not o.due]
     note = _note(holding | {"Not counted, with no due date": undated})
     if any(holding.values()) or not due:
-        return TermMark(None, due, (), note or _NOTHING)
+        return TermMark(None, due, (), note or _NOTHING, lacks_undated_work=bool(lacking))
     percent, dropped = _mean(due, policy, policy.drop_lowest)
     return TermMark(percent, due, dropped, note)
 

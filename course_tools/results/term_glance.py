@@ -37,6 +37,7 @@ class Glance:
     is_begun: bool  # Something is due.
     parts: list[str]
     is_so_far: bool
+    lacks_undated_work: bool
 
 
 def glance(outcomes: Sequence[Outcome], marks: Mapping[str, TermMark]) -> Glance:
@@ -64,6 +65,7 @@ def glance(outcomes: Sequence[Outcome], marks: Mapping[str, TermMark]) -> Glance
         is_begun=any(mark.due for mark in own_marks),
         parts=[part.name for mark in own_marks[:1] for part in mark.parts],
         is_so_far=any(mark.is_so_far for mark in own_marks),
+        lacks_undated_work=any(mark.lacks_undated_work for mark in own_marks),
     )
 
 

@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from course_tools import layout
 from course_tools.authoring.chapters import KERNEL, source_notebook
+from course_tools.classroom import paths
 from course_tools.releasing.release import refresh_release
 from course_tools.students.roster import Student, add_students
 from course_tools.submission.cells import is_task
@@ -202,3 +203,12 @@ def test_an_assignment_of_one_task_takes_a_new_notebook(room):
     own = new_notebook(cells=[new_code_cell("def double(x): return 2 * x\nprint(double(21))")])
     assert "Not marked yet: whole." in room.take({"ana/mine.ipynb": own}, "20")
     assert "42" in room.shown("20_own")
+
+
+@pytest.mark.parametrize(("lang", "heading"), [("en", "Honest splits"), ("zh", "诚实的划分")])
+def test_feedback_heads_each_section_by_its_name_in_the_rubric(room, lang, heading):
+    notebook = nbformat.read(layout.notebook_folder(lang) / f"{NAME}.ipynb", as_version=4)
+    room.take({f"ana/{NAME}.ipynb": notebook}, NAME)
+    page = paths.feedback_page(room.root, "ana", NAME).read_text(encoding="utf-8")
+    assert f" {heading}</h2>" in page and "project_splits" not in page
+    assert f"## {heading}: " in paths.feedback_notebook(room.root, "ana", NAME).read_text("utf-8")

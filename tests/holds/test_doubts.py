@@ -36,6 +36,7 @@ def test_with_no_dates_what_counts_is_not_inferred_from_who_handed_in(term):
     term.policy(base="")
     term.take({"ana": term.work(), "ben": term.work()})
     assert term.sent("term") == ["", "", ""] and "No chapter has a `due`" in term.said
+    assert "No chapter has a due date" in (term.root / "report.html").read_text(encoding="utf-8")
     term.take({"ana": term.work(TWO)})
     assert term.sent("term") == ["20", "", ""]
 
