@@ -18,6 +18,7 @@ from typing import IO
 from course_tools.execution import sandbox
 from course_tools.execution.cleanup import kill_family, scratch_folder
 from course_tools.execution.kernel.limits import SCRATCH, Limits
+from course_tools.execution.workers import ONE_THREAD
 
 START_SECONDS = 120
 _COMMAND = [sandbox.PYTHON, "-P", "-m", "course_tools.execution.kernel"]
@@ -141,10 +142,9 @@ def _environment(scratch: Path) -> dict[str, str]:
     else:
         home = SCRATCH
         inherited = {"PATH": "/usr/bin:/bin", "HOME": home, "NNCOURSE_SANDBOX": "1"}
-    one_thread = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
     return {
         **inherited,
-        **dict.fromkeys(one_thread, "1"),
+        **ONE_THREAD,
         "IPYTHONDIR": home,
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "NBGRADER_EXECUTION": "autograde",

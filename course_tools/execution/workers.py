@@ -18,6 +18,7 @@ from course_tools.execution.cleanup import kill_family, scratch_folder
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _MOST_WORKERS = 61  # Windows allows a pool no more.
 # Forked workers need not import nbgrader again, which takes as long as grading a notebook.
 _CAN_FORK = sys.platform == "linux"

@@ -18,11 +18,11 @@ from nbformat import NotebookNode
 
 import course_lib
 from course_tools.errors import CourseError
+from course_tools.execution.workers import ONE_THREAD, core_count
 from course_tools.submission.cells import role
 
 LIBRARY = Path(course_lib.__file__).parent
 CAPTURE = Path(__file__).with_name("capture.py")
-ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ def kept_run(source: Source, store: Store) -> Run | None:
 
 def new_runs(sources: Sequence[Source], store: Store) -> Iterator[tuple[Source, Run]]:
     """Each source with its run, as they finish."""
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(core_count())
     try:
         # Late chapters take longest, so starting with them keeps every core busy to the end.
         jobs = {pool.submit(_run, source, store): source for source in reversed(sources)}
