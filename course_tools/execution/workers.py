@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -19,6 +20,7 @@ from course_tools.execution.cleanup import kill_family, scratch_folder
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_SECONDS_ALONE = 0.1  # about what starting and ending workers costs
 _MOST_WORKERS = 61  # Windows allows a pool no more.
 # Forked workers need not import nbgrader again, which takes as long as grading a notebook.
 _CAN_FORK = sys.platform == "linux"
@@ -47,11 +49,17 @@ def run_all(
 
 
 def share_out(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    """For brief work of our own, which is worth a process only where one can be forked."""
-    if not _CAN_FORK or min(len(jobs), core_count()) < 2:
-        return list(map(work, jobs))
-    results = dict(_until_broken(work, jobs, min(len(jobs), core_count())))
-    return [results[job] if job in results else work(job) for job in jobs]
+    """For brief work of our own. It begins here, and forks workers only if it proves long."""
+    results: dict[Job, Result] = {}
+    began = time.monotonic()
+    for job in jobs:
+        if job not in results:
+            results[job] = work(job)
+        left = [each for each in jobs if each not in results]
+        workers = min(len(left), core_count()) if _CAN_FORK else 1
+        if workers > 1 and time.monotonic() - began > _SECONDS_ALONE:
+            results.update(_until_broken(work, left, workers))
+    return [results[job] for job in jobs]
 
 
 def _until_broken(

@@ -69,7 +69,6 @@ def grade_class(room: Classroom, chapters: Sequence[str] = ()) -> Summary:
     for chapter in chapters or begun:
         refresh_release(room, chapter)
     strangers = _enrol(room, begun)
-    _digest_of_the_grader()  # Once, and not in each worker.
     surveys = share_out(partial(_survey, room, strangers), chapters or begun)
     if jobs := [job for waiting, _ in surveys for job in waiting]:
         require_sandbox_or_consent(room.root)

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from course_tools.execution import workers
 from course_tools.execution.cleanup import family_of
 from course_tools.execution.workers import core_count, run_all
 
@@ -80,3 +81,12 @@ def test_no_kernel_outlives_a_grader_that_is_killed(temp, path):
         run.kill()
     _, left = psutil.wait_procs(family, timeout=3)
     assert len(family) >= 3 and all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+
+
+def test_brief_work_stays_here_and_long_work_is_shared_in_order(monkeypatch):
+    monkeypatch.setattr(workers, "core_count", lambda: 2)
+    for seconds, elsewhere in [(3600, 0), (-1, 3 * (sys.platform == "linux"))]:
+        monkeypatch.setattr(workers, "_SECONDS_ALONE", seconds)
+        results = workers.share_out(lambda job: (job, os.getpid()), "abcd")
+        assert [job for job, _ in results] == list("abcd")
+        assert sum(pid != os.getpid() for _, pid in results) == elsewhere
