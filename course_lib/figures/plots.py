@@ -13,6 +13,7 @@ from course_lib.i18n import _
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from PIL.Image import Image
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -87,23 +88,27 @@ def named(name: object, value: str) -> str:
 
 
 @cache
-def _renderer(width: int, height: int) -> Any:
+def _renderer(width: int, height: int, dpi: int) -> Any:
     """Matplotlib keeps the labels that it has typeset for as long as their renderer lives."""
     from matplotlib.backends.backend_agg import RendererAgg
 
-    return RendererAgg(width, height, DPI)
+    return RendererAgg(width, height, dpi)
+
+
+def pixels(fig: "Figure", dpi: int = DPI) -> "Image":
+    """The whole figure, sooner than `savefig` gives it when much is as it was last time."""
+    from PIL import Image
+
+    fig.set_dpi(dpi)
+    renderer = _renderer(*map(int, fig.bbox.size), dpi)
+    renderer.clear()
+    fig.draw(renderer)
+    return Image.fromarray(np.asarray(renderer.buffer_rgba())).convert("RGB")
 
 
 def frame(fig: "Figure") -> bytes:
-    """The whole figure as a PNG, sooner than `png` gives it when much is as it was last time."""
-    from PIL import Image
-
-    fig.set_dpi(DPI)
-    renderer, buffer = _renderer(*map(int, fig.bbox.size)), io.BytesIO()
-    renderer.clear()
-    fig.draw(renderer)
-    pixels = Image.fromarray(np.asarray(renderer.buffer_rgba()))
-    pixels.convert("RGB").save(buffer, "png", compress_level=1)
+    buffer = io.BytesIO()
+    pixels(fig).save(buffer, "png", compress_level=1)
     return buffer.getvalue()
 
 

@@ -4,6 +4,7 @@ This is a program, so that each chapter has a fresh process. It reads a job as J
 input, and `runs.py` starts it.
 """
 
+import gc
 import hashlib
 import io
 import itertools
@@ -52,7 +53,7 @@ class Capture:
 
     def add_figure(self, fig: Figure, alt: str) -> None:
         self._end_text()
-        picture = self._save(fig, FIGURE_DPI, FIGURE_WEBP, bbox_inches="tight")
+        picture = self._save_figure(fig, bbox_inches="tight")
         self._outputs.append({"kind": "figure", "alt": alt, **picture})
 
     def add_explorer(self, shown: explorer.Explorer) -> None:
@@ -63,7 +64,7 @@ class Capture:
         with redirect_stdout(io.StringIO()):  # a live explorer's progress
             for setting in settings:
                 values = {name: grids[name][i] for name, i in zip(grids, setting)}
-                frames[setting] = self._save(shown.draw(**values), FRAME_DPI, FRAME_WEBP)
+                frames[setting] = self._save_frame(shown.draw(**values))
         controls: list[dict[str, Any]] = []
         for axis, (name, control) in enumerate(shown.controls.items()):
             if all(frames[s] == frames[(*s[:axis], 0, *s[axis + 1 :])] for s in settings):
@@ -90,7 +91,7 @@ class Capture:
     def add_lab(self, lab: labs.Lab, _namespace: object) -> None:
         self._end_text()
         made_of = {"name": lab.name, "yours": lab.yours, "start": lab.start}
-        still = {"alt": lab.alt.template, **self._save(lab.still(), FIGURE_DPI, FIGURE_WEBP)}
+        still = {"alt": lab.alt.template, **self._save_figure(lab.still())}
         self._outputs.append({"kind": "lab", "lab": made_of, **still})
 
     def _end_text(self) -> None:
@@ -102,10 +103,18 @@ class Capture:
         if text.strip():
             self._outputs.append({"kind": "text", "text": text.strip("\n")})
 
-    def _save(self, fig: Figure, dpi: int, webp: Any, **options: Any) -> dict[str, Any]:
-        """Save a picture under its digest, so that equal frames share one file."""
+    def _save_figure(self, fig: Figure, **options: Any) -> dict[str, Any]:
         buffer = io.BytesIO()
-        fig.savefig(buffer, format="webp", dpi=dpi, pil_kwargs=dict(webp), **options)
+        fig.savefig(buffer, format="webp", dpi=FIGURE_DPI, pil_kwargs=dict(FIGURE_WEBP), **options)
+        return self._save(buffer, FIGURE_DPI)
+
+    def _save_frame(self, fig: Figure) -> dict[str, Any]:
+        buffer = io.BytesIO()
+        plots.pixels(fig, FRAME_DPI).save(buffer, "webp", **FRAME_WEBP)
+        return self._save(buffer, FRAME_DPI)
+
+    def _save(self, buffer: io.BytesIO, dpi: int) -> dict[str, Any]:
+        """Save a picture under its digest, so that equal frames share one file."""
         name = f"{hashlib.sha256(buffer.getvalue()).hexdigest()[:16]}.webp"
         (self.pictures / name).write_bytes(buffer.getvalue())
         self.saved.add(name)
@@ -124,6 +133,7 @@ def _library_files() -> list[str]:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Each figure is thousands of objects.
     job = json.load(sys.stdin)
     capture = Capture(Path(job["pictures"]))
     plots.presenter, explorer.presenter = capture.add_figure, capture.add_explorer
