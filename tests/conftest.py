@@ -18,6 +18,12 @@ SLOW_TO_SOLVE = re.compile(
     r"(06|1[0-35])_|test_worked_report"
 )
 
+CHROMIUM_FLAGS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    # No page is open for long enough to repay these threads' work.
+    "--disable-gpu",
+    "--js-flags=--wasm-tiering-budget=200000000",
+]
 LONG_AND_APART = {"test_in_jupyterlab", "test_wheel"}
 
 
@@ -36,7 +42,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 def shared_work(item):

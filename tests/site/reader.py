@@ -45,11 +45,11 @@ def watched_page(browser, url):
     context.set_default_timeout(60_000)
     faults = []
 
-    def block(route):
-        faults.append(f"A page asked for {route.request.url}")
-        route.abort()
+    def note_if_foreign(request):
+        if not request.url.startswith((url, "blob:")):
+            faults.append(f"A page asked for {request.url}")
 
-    context.route(lambda address: not address.startswith((url, "blob:")), block)
+    context.on("request", note_if_foreign)
     context.on("weberror", lambda error: faults.append(f"{error.page.url}: {error.error}"))
     context.on("console", lambda said: said.type == "error" and faults.append(said.text))
     context.on("response", lambda reply: reply.status >= 400 and faults.append(reply.url))

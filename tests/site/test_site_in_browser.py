@@ -38,12 +38,14 @@ def test_every_page_is_typeset_light_and_fits_a_phone(site, page):
     paths = (path for path in site.folder.rglob("*.html") if path.parent.name != "slides")
     names = sorted(path.relative_to(site.folder).as_posix() for path in paths)
     assert {f"{lang}{c}.html" for c in site.sources for lang in ("", "zh/")} < set(names)
-    sizes, faults = [], []
-    page.on("response", lambda reply: sizes.append(int(reply.headers["content-length"])))
+    asked, faults = set(), []
+    # Also what comes from the cache, which a first visit would fetch.
+    page.on("request", lambda sent: asked.add(re.split("[?#]", sent.url.removeprefix(site.url))[0]))
     for name in names:
-        sizes.clear()
+        asked.clear()
         page.goto(site.url + name)
         page.evaluate(LOAD_EVERYTHING)
+        assert any(path.endswith(".css") for path in asked)
         found = {
             "raw TeX or Markdown": re.findall(
                 r"(?:\$|\\[a-zA-Z(\[]|\*\*).{,30}", page.evaluate(PROSE)
@@ -51,7 +53,7 @@ def test_every_page_is_typeset_light_and_fits_a_phone(site, page):
             "bad TeX": page.locator("mjx-merror").all_text_contents(),
             "a wrapped line read as a list": page.locator("ol > :only-child").all_text_contents(),
             "no alt text": page.locator("main img:is(:not([alt]), [alt=''])").count(),
-            "3 MB or more": sum(sizes) >= 3e6,
+            "3 MB or more": sum((site.folder / path).stat().st_size for path in asked) >= 3e6,
         }
         for viewport in (PHONE, DESKTOP):
             page.set_viewport_size(viewport)
