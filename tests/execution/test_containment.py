@@ -350,6 +350,7 @@ def test_a_template_that_has_died_costs_no_mark(monkeypatch):
     before = set(psutil.Process().children())
     template = starting.template_for([])
     (process,) = set(psutil.Process().children()) - before
+    started().close()  # While it is starting, a new child could escape the killing.
     kill_family(process.pid)
     with closing(started()) as kernel:
         assert printed(kernel, "print(6 * 7)") == "42" and not template.works
