@@ -37,6 +37,12 @@ def temp(monkeypatch, tmp_path):
     return tmp_path
 
 
+def wait_until_begun(run, temp):
+    # Unlike `rglob`, `os.walk` passes over a folder that the run removes meanwhile.
+    while run.poll() is None and not any("begun" in files for _, _, files in os.walk(temp)):
+        time.sleep(0.05)
+
+
 def test_a_large_machine_gets_no_more_workers_than_windows_allows(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(128), raising=False)
     monkeypatch.setattr(os, "cpu_count", lambda: 128)
@@ -59,8 +65,7 @@ def test_ctrl_c_leaves_no_folder_and_no_kernel(temp):
         # A shell that starts the tests in the background makes them ignore Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
-        while run.poll() is None and not any(temp.rglob("begun")):
-            time.sleep(0.05)
+        wait_until_begun(run, temp)
         family = family_of(run.pid)
         os.killpg(run.pid, signal.SIGINT)
     assert run.returncode == -signal.SIGINT and len(family) >= 3
@@ -75,8 +80,7 @@ def test_no_kernel_outlives_a_grader_that_is_killed(temp, path):
     with subprocess.Popen(
         [sys.executable, "-c", ENDLESS_RUN], env=os.environ | {"PATH": path}
     ) as run:
-        while run.poll() is None and not any(temp.rglob("begun")):
-            time.sleep(0.05)
+        wait_until_begun(run, temp)
         family = family_of(run.pid)
         run.kill()
     _, left = psutil.wait_procs(family, timeout=3)
