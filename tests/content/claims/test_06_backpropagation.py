@@ -141,4 +141,5 @@ def test_what_the_playgrounds_slips_do():
     assert loss(50, backward="Sign") > loss(0)
     assert loss(300, backward="Slopes") < loss(300) < loss(0)
     assert loss(3000, backward="Slopes") > 20 * loss(3000)
-    assert loss(1000, backward="Sum") > 0.1 and loss(1000, backward="Sum", rate=0.01) < 0.01
+    # The first summed step saturates the output. Whether it ever recovers depends on rounding.
+    assert loss(100, backward="Sum") > loss(0) and loss(1000, backward="Sum", rate=0.01) < 0.01
